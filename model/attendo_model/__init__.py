@@ -1,0 +1,1 @@
+"""The networks, in PyTorch, and the loaders that map published checkpoints onto them."""

@@ -1,0 +1,89 @@
+"""The blocks that both stacks are made of. All of them map [..., width] to [..., width]."""
+
+from collections.abc import Callable
+from functools import partial
+
+from torch import Tensor, nn
+
+from attendo_model.attention import Attend
+from attendo_model.config import Activation, TransformerConfig
+
+ACTIVATIONS: dict[Activation, Callable[[], nn.Module]] = {
+    "relu": nn.ReLU,
+    "gelu": nn.GELU,
+    "gelu_tanh": partial(nn.GELU, approximate="tanh"),
+    "swish": nn.SiLU,
+}
+
+
+def make_norm(config: TransformerConfig) -> nn.Module:
+    kind = nn.RMSNorm if config.norm == "rms" else nn.LayerNorm
+    return kind(config.width, eps=config.norm_epsilon)
+
+
+class Residual(nn.Module):
+    """Adds `branch` to its input, with a norm before the branch or after the sum."""
+
+    def __init__(self, config: TransformerConfig) -> None:
+        super().__init__()
+        self.norm_first = config.norm_first
+        self.norm = make_norm(config)
+        self.dropout = nn.Dropout(config.dropout) if config.dropout else nn.Identity()
+
+    def add(self, x: Tensor, branch: Callable[[Tensor], Tensor]) -> Tensor:
+        if self.norm_first:
+            x = x + self.dropout(branch(self.norm(x)))
+        else:
+            x = self.norm(x + self.dropout(branch(x)))
+        return x
+
+
+class AttentionBlock(Residual):
+    def __init__(self, config: TransformerConfig, layer: int, *, projections: int) -> None:
+        """Self-attention has three projections (query, key, value); cross-attention has one."""
+        super().__init__(config)
+        self.layer = layer
+        self.project = nn.Linear(config.width, projections * config.attention_width, config.biases)
+        self.output = nn.Linear(config.attention_width, config.width, config.biases)
+
+    def forward(self, x: Tensor, attend: Attend) -> Tensor:
+        return self.add(x, lambda x: self.output(attend(self.layer, self.project(x))))
+
+
+class FeedForwardBlock(Residual):
+    def __init__(self, config: TransformerConfig) -> None:
+        super().__init__(config)
+        self.gated = config.gated
+        inner_width = config.feed_forward_width * (2 if config.gated else 1)
+        self.expand = nn.Linear(config.width, inner_width, config.biases)
+        self.activation = ACTIVATIONS[config.activation]()
+        self.contract = nn.Linear(config.feed_forward_width, config.width, config.biases)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.add(x, lambda x: self.contract(self._activate(self.expand(x))))
+
+    def _activate(self, inner: Tensor) -> Tensor:
+        if self.gated:
+            gate, inner = inner.chunk(2, dim=-1)
+            inner = self.activation(gate) * inner
+        else:
+            inner = self.activation(inner)
+        return inner
+
+
+class Layer(nn.Module):
+    """Self-attention, then cross-attention in a decoder, then the feed-forward block."""
+
+    def __init__(self, config: TransformerConfig, index: int, *, decoder: bool) -> None:
+        super().__init__()
+        self.self_attention = AttentionBlock(config, index, projections=3)
+        if decoder:
+            self.cross_attention = AttentionBlock(config, index, projections=1)
+        self.feed_forward = FeedForwardBlock(config)
+
+    def forward(self, x: Tensor, attend_self: Attend, attend_source: Attend | None) -> Tensor:
+        x = self.self_attention(x, attend_self)
+        if attend_source is not None:
+            x = self.cross_attention(x, attend_source)
+        x = self.feed_forward(x)
+        return x  # noqa: RET504

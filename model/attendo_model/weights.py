@@ -1,0 +1,51 @@
+"""Reads a checkpoint's tensors, and accounts for every one of them."""
+
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file
+from torch import Tensor, nn
+
+from attendo_model.checkpoint import CheckpointError
+
+
+class Weights:
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / "model.safetensors"
+        try:
+            self._tensors = load_file(self._path)
+        except (OSError, SafetensorError) as error:
+            raise CheckpointError(f"Cannot read the weights in {self._path}: {error}") from error
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._tensors
+
+    def take(self, *names: str) -> Tensor:
+        """Remove the named tensors, and join them along their first axis."""
+        for name in names:
+            if name not in self:
+                raise CheckpointError(f"{self._path} lacks the tensor {name}.")
+        return torch.cat([self._tensors.pop(name) for name in names]).float()
+
+    def take_tied(self, *aliases: str) -> Tensor:
+        """Remove a tensor that may be stored under any of several names. The first found wins."""
+        found = [alias for alias in aliases if alias in self] or aliases
+        tensor = self.take(found[0])
+        self.discard(*aliases)
+        return tensor
+
+    def discard(self, *names: str) -> None:
+        for name in names:
+            self._tensors.pop(name, None)
+
+    def fill(self, network: nn.Module, state: dict[str, Tensor]) -> None:
+        """Load `state` into `network`, once every tensor of the file has been taken."""
+        if self._tensors:
+            names = ", ".join(sorted(self._tensors)[:5])
+            raise CheckpointError(f"{self._path} has tensors that its config does not: {names}.")
+        try:
+            network.load_state_dict(state)
+        except RuntimeError as error:
+            cause = str(error).splitlines()[1].strip()
+            raise CheckpointError(f"{self._path} does not fit its config: {cause}") from error
