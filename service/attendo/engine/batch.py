@@ -1,0 +1,123 @@
+"""Runs a Transformer's graphs for a batch of sentences.
+
+Tokens travel packed, one row each, so no matrix product is spent on padding. Only attention
+lays them out in a grid with a row for each sentence.
+
+A sentence's beams share one append-only cache. Nothing in it is reordered: a beam just knows
+how far back each of its ancestors is, and the other entries are masked.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from attendo.engine.cache import KeyValueCache
+from attendo.engine.interface import Continuations
+from attendo.engine.runtime import Array, BoundSession, Session
+from attendo.engine.search import Beam
+
+if TYPE_CHECKING:
+    from attendo.engine.model import OnnxModel
+
+NOT_ANCESTOR = -(2**30)
+"""A distance that stays negative however often it is counted up."""
+
+
+class TransformerBatch:
+    def __init__(self, model: "OnnxModel", *, slots: int, beam_size: int) -> None:
+        self._model = model
+        self._beam_size = beam_size
+        self._self_cache = KeyValueCache("self", model.manifest.network, slots)
+        self._cross_cache = KeyValueCache("cross", model.manifest.network, slots)
+        self._bound: dict[tuple[Session, int], BoundSession] = {}
+        self._occupied: set[int] = set()
+        self._source_lengths = np.ones(slots, np.int32)
+        self._entries = np.zeros(slots, np.int64)  # in each slot of the self-attention cache
+        self._newest = np.zeros(slots, np.int64)  # where the last step's entries begin
+        self._distances = np.full(  # [slots, beams, entries]
+            (slots, beam_size, self._self_cache.capacity), NOT_ANCESTOR, np.int32
+        )
+
+    def admit(self, sources: Mapping[int, Sequence[int]]) -> None:
+        slots = np.array(list(sources))
+        lengths = np.array([len(source) for source in sources.values()], np.int32)
+        longest = int(lengths.max())
+        self._occupied.update(sources)
+        self._source_lengths[slots] = lengths
+        self._distances[slots] = NOT_ANCESTOR
+        # The attention operator always appends, so cross-attention needs spare entries too.
+        self._reserve(self._cross_cache, longest + self._beam_size)
+
+        rows, positions = np.nonzero(np.arange(longest) < lengths[:, None])
+        self._bind(self._model.encode).run(
+            tokens=np.fromiter(chain.from_iterable(sources.values()), np.int64),
+            positions=positions,
+            **_layout(rows, positions, (len(slots), longest)),
+            lengths=lengths,
+            slots=slots[rows],
+        )
+
+    def step(self, beams: Mapping[int, Sequence[Beam]]) -> Continuations:
+        slots, columns, parents, tokens, positions = np.array([  # each [beams]
+            (slot, column, beam.parent, beam.tokens[-1], len(beam.tokens) - 1)
+            for slot, sentence in beams.items()
+            for column, beam in enumerate(sentence)
+        ]).T  # fmt: skip
+        rows = self._slots_in_use
+        # The last step's final entries are taken back if no beam continues them.
+        self._entries[slots] = 0
+        np.maximum.at(self._entries, slots, (self._newest[slots] + parents + 1) * (positions > 0))
+        self._newest[slots] = self._entries[slots]
+        span = int(self._entries.max()) + self._beam_size
+        self._reserve(self._self_cache, span)
+
+        self._distances[slots, columns] = self._distances[slots, parents] + 1
+        self._distances[slots, columns, self._entries[slots] + columns] = 0
+        counts = np.bincount(slots, minlength=rows).astype(np.int32)
+        self._entries[:rows] += counts
+
+        (states,) = self._bind(self._model.step).run(
+            tokens=tokens,
+            positions=positions,
+            **_layout(slots, columns, (rows, self._beam_size)),
+            counts=counts,
+            entries=self._entries[:rows].astype(np.int32),
+            source_lengths=self._source_lengths[:rows],
+            distances=self._distances[:rows, :, :span],
+        )
+        return self._model.continuations(states, self._beam_size + 1)
+
+    def release(self, slot: int) -> None:
+        self._occupied.discard(slot)
+        self._entries[slot] = 0
+
+    @property
+    def _slots_in_use(self) -> int:
+        return max(self._occupied) + 1
+
+    def _bind(self, session: Session) -> BoundSession:
+        """The graph sees no slot past the last one in use, so a lone sentence pays for one."""
+        key = session, self._slots_in_use
+        if key not in self._bound:
+            buffers = self._self_cache.buffers | self._cross_cache.buffers
+            self._bound[key] = BoundSession(session, buffers, self._slots_in_use)
+        return self._bound[key]
+
+    def _reserve(self, cache: KeyValueCache, needed: int) -> None:
+        if needed <= cache.capacity:
+            return
+        self._bound.clear()
+        cache.grow(needed, slots_in_use=self._slots_in_use)
+        added = self._self_cache.capacity - self._distances.shape[-1]
+        self._distances = np.pad(
+            self._distances, [(0, 0), (0, 0), (0, added)], constant_values=NOT_ANCESTOR
+        )
+
+
+def _layout(rows: Array, columns: Array, shape: tuple[int, int]) -> dict[str, Array]:
+    """For each cell of the grid its token (any, if it has none), and for each token its cell."""
+    grid = np.zeros(shape, np.int64)
+    grid[rows, columns] = np.arange(len(rows))
+    return {"grid": grid, "cells": rows * shape[1] + columns}

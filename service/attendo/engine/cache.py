@@ -1,0 +1,30 @@
+"""Attention's keys and values for a batch of sentences, each in a slot of its own."""
+
+import numpy as np
+
+from attendo.bundle import Network
+from attendo.engine.runtime import Buffer
+
+FIRST_CAPACITY = 64
+
+
+class KeyValueCache:
+    """For each decoder layer, keys and values of shape [slots, heads, capacity, head_size]."""
+
+    def __init__(self, kind: str, network: Network, slots: int) -> None:
+        self.capacity = FIRST_CAPACITY
+        shape = slots, network.heads, self.capacity, network.head_size
+        self.buffers = {
+            f"{kind}_{part}_{layer}": Buffer(np.zeros(shape, network.cache_type))
+            for layer in range(network.decoder_layers)
+            for part in ("keys", "values")
+        }
+
+    def grow(self, needed: int, *, slots_in_use: int) -> None:
+        """Make room for `needed` entries in each slot. This replaces the buffers."""
+        old_capacity, self.capacity = self.capacity, needed * 3 // 2
+        for name, buffer in self.buffers.items():
+            slots, heads, _, head_size = buffer.shape
+            content = np.zeros((slots, heads, self.capacity, head_size), buffer.dtype)
+            content[:slots_in_use, :, :old_capacity] = buffer.read()[:slots_in_use]
+            self.buffers[name] = Buffer(content)

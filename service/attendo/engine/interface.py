@@ -1,0 +1,37 @@
+"""All that the scheduler knows of a model."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from attendo.engine.search import Beam, SearchOptions
+
+
+class Continuations(NamedTuple):
+    """For each beam of a step, in order, its likeliest next tokens, best first."""
+
+    tokens: list[list[int]]
+    log_probabilities: list[list[float]]
+
+
+class Batch(Protocol):
+    """The state of the sentences being decoded, each in a numbered slot."""
+
+    def admit(self, sources: Mapping[int, Sequence[int]]) -> None:
+        """Start a sentence in each of these slots, in place of whatever was there."""
+
+    def step(self, beams: Mapping[int, Sequence[Beam]]) -> Continuations:
+        """Feed each beam's last token. Slots that are not named wait, and lose nothing."""
+
+    def release(self, slot: int) -> None: ...
+
+
+class Model(Protocol):
+    def new_batch(self, *, slots: int, beam_size: int) -> Batch: ...
+
+
+class Task(NamedTuple):
+    """A sentence to decode. It holds everything that affects the result, so it is a cache key."""
+
+    model: Model
+    source: tuple[int, ...]
+    options: SearchOptions

@@ -1,0 +1,85 @@
+"""The only module that knows ONNX Runtime, and the device on which tensors live."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from attendo.bundle import Bundle, Graph, damaged, graph_path
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads
+
+import onnxruntime
+
+Array = NDArray[Any]
+
+DEVICE = "cpu"
+PROVIDER = "CPUExecutionProvider"
+
+
+class Buffer:
+    """A tensor that stays on the device, where graphs update it in place."""
+
+    def __init__(self, content: Array) -> None:
+        self.shape = content.shape
+        self.dtype = content.dtype
+        self.value = onnxruntime.OrtValue.ortvalue_from_numpy(content, DEVICE)
+
+    def read(self) -> Array:
+        content: Array = self.value.numpy()
+        return content
+
+
+class Session:
+    """A loaded graph. Any number of threads may run it at once, each on one core."""
+
+    def __init__(self, bundle: Bundle, graph: Graph) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        # A pattern is kept for each combination of input shapes, and ours change at every step.
+        options.enable_mem_pattern = False
+        options.log_severity_level = 4  # errors are raised; they need not be printed too
+        path = graph_path(bundle.folder, graph)
+        try:
+            self.native = onnxruntime.InferenceSession(
+                path, options, providers=[PROVIDER], enable_fallback=0
+            )
+        except Exception as error:  # ONNX Runtime's errors have no common base
+            raise damaged(bundle.folder, f"{path.name} does not load: {error}") from error
+        self.inputs = {node.name for node in self.native.get_inputs()}
+        self.outputs = [node.name for node in self.native.get_outputs()]
+
+    def run(self, **inputs: Array) -> list[Array]:
+        outputs: list[Array] = self.native.run(self.outputs, inputs)
+        return outputs
+
+
+class BoundSession:
+    """A graph tied to the first `rows` rows of some buffers. For one thread only."""
+
+    def __init__(self, session: Session, buffers: Mapping[str, Buffer], rows: int) -> None:
+        self._session = session
+        self._binding = session.native.io_binding()
+        self._results = [name for name in session.outputs if not name.endswith("_updated")]
+        self._clear_results()
+        for name in session.inputs & buffers.keys():
+            buffer = buffers[name]
+            place = DEVICE, 0, buffer.dtype, (rows, *buffer.shape[1:]), buffer.value.data_ptr()
+            self._binding.bind_input(name, *place)
+            self._binding.bind_output(f"{name}_updated", *place)
+
+    def run(self, **inputs: Array) -> list[Array]:
+        for name, array in inputs.items():
+            self._binding.bind_cpu_input(name, np.ascontiguousarray(array))
+        self._session.native.run_with_iobinding(self._binding)
+        values = self._binding.get_outputs_as_ortvaluevector()
+        results = [values[i].numpy().copy() for i in range(len(self._results))]
+        self._clear_results()
+        return results
+
+    def _clear_results(self) -> None:
+        """A binding would otherwise insist on the last run's shapes."""
+        for name in self._results:
+            self._binding.bind_output(name)

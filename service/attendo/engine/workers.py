@@ -1,0 +1,98 @@
+"""The engine's threads, one for each core."""
+
+import math
+import threading
+import time
+from typing import Self
+from weakref import WeakSet
+
+from attendo.engine.backlog import Backlog
+from attendo.engine.job import Job
+from attendo.engine.scheduler import MAX_SLOTS, Scheduler
+from attendo.errors import Unavailable
+
+IDLE_SECONDS = 5.0
+"""After this long with nothing to do, a worker gives its caches back."""
+
+STALL_SECONDS = 60.0
+
+PACE_HALF_LIFE = 10.0
+"""Seconds of work after which a step counts half in the estimate of speed."""
+
+
+class Worker(threading.Thread):
+    def __init__(self, backlog: Backlog, workers: int, closing: threading.Event) -> None:
+        super().__init__(name="attendo-worker", daemon=True)
+        self._backlog = backlog
+        self._scheduler = Scheduler(backlog, workers=workers)
+        self._closing = closing
+        self._heartbeat = time.monotonic()
+        self.recent_effort = 0.0
+        self.recent_seconds = 0.0
+
+    @property
+    def healthy(self) -> bool:
+        return self.is_alive() and time.monotonic() - self._heartbeat < STALL_SECONDS
+
+    def run(self) -> None:
+        while not self._closing.is_set():
+            self._heartbeat = time.monotonic()
+            if self._scheduler.load or self._wait_for_work():
+                self._timed_step()
+            else:
+                self._scheduler.free_memory()
+
+    def _timed_step(self) -> None:
+        start = time.monotonic()
+        done = self._scheduler.step()
+        seconds = time.monotonic() - start
+        decay = 0.5 ** (seconds / PACE_HALF_LIFE)
+        self.recent_effort = self.recent_effort * decay + done
+        self.recent_seconds = self.recent_seconds * decay + seconds
+
+    def _wait_for_work(self) -> bool:
+        with self._backlog.changed:
+            return self._backlog.changed.wait_for(
+                lambda: bool(self._backlog.waiting) or self._closing.is_set(), IDLE_SECONDS
+            )
+
+
+class Engine:
+    def __init__(self, *, workers: int, cache_size: int = 0) -> None:
+        self.backlog = Backlog(cache_size)
+        self._cores = threading.Semaphore(workers)
+        self._closing = threading.Event()
+        self._jobs: WeakSet[Job] = WeakSet()
+        self.workers = [Worker(self.backlog, workers, self._closing) for _ in range(workers)]
+        for worker in self.workers:
+            worker.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def job(self) -> Job:
+        with self.backlog.changed:
+            if self._closing.is_set():
+                raise Unavailable("The translator has been closed.")
+            job = Job(self.backlog, self._cores, window=2 * MAX_SLOTS * len(self.workers))
+            self._jobs.add(job)
+        return job
+
+    @property
+    def pace(self) -> float:
+        """The `effort` that the workers together have lately been getting through in a second."""
+        done = sum(worker.recent_effort for worker in self.workers)
+        seconds = sum(worker.recent_seconds for worker in self.workers)
+        return len(self.workers) * done / seconds if done else math.inf
+
+    def close(self) -> None:
+        with self.backlog.changed:
+            self._closing.set()
+            for job in self._jobs:
+                job.cancel(Unavailable("The translator was closed before it had finished."))
+            self.backlog.changed.notify_all()
+        for worker in self.workers:
+            worker.join(STALL_SECONDS)

@@ -1,0 +1,30 @@
+"""Everything that Prometheus can read. No label takes its value from a request."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+SECONDS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300)
+
+REQUESTS = Counter("attendo_requests", "HTTP requests.", ["route", "status"])
+REQUEST_SECONDS = Histogram(
+    "attendo_request_seconds", "Time to answer a request.", ["route"], buckets=SECONDS
+)
+PHASE_SECONDS = Histogram(
+    "attendo_phase_seconds", "Time in each phase of the pipeline.", ["phase"], buckets=SECONDS
+)
+READY = Gauge("attendo_ready", "1 while the server is able to translate.")
+
+QUEUE_SENTENCES = Gauge("attendo_queue_sentences", "Sentences that wait for a place in a batch.")
+QUEUE_SECONDS = Gauge("attendo_queue_seconds", "Estimated time to finish all accepted requests.")
+QUEUE_WAIT_SECONDS = Histogram(
+    "attendo_queue_wait_seconds", "A sentence's wait for a place in a batch.", buckets=SECONDS
+)
+BATCH_SENTENCES = Histogram(
+    "attendo_batch_sentences", "Sentences in a decoder step.", buckets=(1, 2, 4, 8, 16, 32, 64)
+)
+TOKENS = Counter("attendo_tokens", "Tokens read and written by the models.", ["side"])
+SENTENCES = Counter(
+    "attendo_sentences", "Sentences, by outcome: decoded, cache_hit or shared.", ["outcome"]
+)
+CHECKS = Counter(
+    "attendo_failed_checks", "Failed checks, by outcome: repaired or warned.", ["code", "outcome"]
+)

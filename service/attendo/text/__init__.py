@@ -1,0 +1,1 @@
+"""What happens to text on its way to the model and back."""

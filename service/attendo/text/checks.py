@@ -1,0 +1,105 @@
+"""Tells a translation that has gone wrong from one that may be right, without knowing languages."""
+
+import unicodedata
+from collections import Counter
+from enum import StrEnum
+
+import regex
+
+
+class Problem(StrEnum):
+    """Each value is a warning's code. They are listed from the worst to the mildest."""
+
+    LENGTH_LIMIT = "length_limit"
+    REPETITION = "repetition"
+    IMPLAUSIBLE_LENGTH = "implausible_length"
+    NUMBER_CHANGED = "number_changed"
+    UNTRANSLATED = "untranslated"
+    UNKNOWN_CHARACTER = "unknown_character"
+    PLACEMENT_GUESSED = "placement_guessed"
+
+
+MESSAGES = {
+    Problem.LENGTH_LIMIT: "The model did not finish the translation",
+    Problem.REPETITION: "The translation repeats itself, and the source does not",
+    Problem.IMPLAUSIBLE_LENGTH: "The translation is much shorter or longer than the source",
+    Problem.NUMBER_CHANGED: "A number in the source is not in the translation",
+    Problem.UNTRANSLATED: "The model returned the source untranslated",
+    Problem.UNKNOWN_CHARACTER: "The model has no token for a character, which is left out",
+    Problem.PLACEMENT_GUESSED: "Protected text is all there, but its place had to be guessed",
+}
+
+NUMBER = regex.compile(r"\d++(?:[.,:]\d++)*+")
+# These are rightly rewritten: 5 pm becomes 17 Uhr, and the 1980s may become die 80er.
+REWRITTEN_NUMBER = regex.compile(
+    r"(?<!\d)(?:\d\d?(?:[.:]\d\d)?(?: ?(?:-|–|to|and) ?\d\d?(?:[.:]\d\d)?)? ?[ap]\.?m\b"
+    r"|\d\d?:\d\d(?!\d)|(?:\d\d)?\d0'?s\b)",
+    regex.IGNORECASE,
+)
+_THOUSANDS = regex.compile(r"(?<=\d)[.,'](?=\d{3}(?!\d))")
+_SPACED_THOUSANDS = regex.compile(r"(?<=\d)[.,']? ?(?=\d{3}(?!\d))|(?<=\d[.,]) (?=\d)")
+_WORD = regex.compile(r"[\p{L}\p{N}]+")
+_LOOP = regex.compile(r"(.{2,60}?)\1{2,}+")
+_INNER_STOP = regex.compile(r"\p{Ll}{3}[.!?]+[\"”]? \W?\p{L}")
+
+
+def find_problems(source: str, translation: str, token_ratio: float, tokens: int) -> set[Problem]:
+    """Both texts are without stand-ins. The source has `tokens`; the translation, so many times."""
+    source_words, words = _WORD.findall(source.casefold()), _WORD.findall(translation.casefold())
+    failures = {
+        Problem.REPETITION: _repeats(source_words, words),
+        Problem.IMPLAUSIBLE_LENGTH: not words
+        or _is_implausible(source, translation, token_ratio, tokens),
+        Problem.NUMBER_CHANGED: _loses_number(source, translation),
+        Problem.UNTRANSLATED: _is_echo(source, source_words, words),
+    }
+    return {problem for problem, failed in failures.items() if failed}
+
+
+def _repeats(source_words: list[str], words: list[str]) -> bool:
+    if len(words) > len(source_words) <= 2 and len(set(words)) < len(words):
+        return len(set(source_words)) == len(source_words)  # one word, given twice
+    if len(words) > 1.5 * len(source_words) and _repeated_triples(words) > 0.25:
+        return _repeated_triples(source_words) == 0
+    longest = _longest_loop(words)
+    return longest > 0 and longest > _longest_loop(source_words) + 1
+
+
+def _repeated_triples(words: list[str]) -> float:
+    triples = list(zip(words, words[1:], words[2:], strict=False))
+    return 1 - len(set(triples)) / len(triples) if triples else 0
+
+
+def _longest_loop(words: list[str]) -> int:
+    """How often in a row anything with letters is said, if that is three times or more."""
+    loops = _LOOP.finditer(" ".join(words) + " ")
+    return max((len(m[0]) // len(m[1]) for m in loops if not m[1].strip().isdigit()), default=0)
+
+
+def _is_implausible(source: str, translation: str, token_ratio: float, tokens: int) -> bool:
+    # Short sentences vary more, which the allowance in tokens makes up for.
+    loses_sentence = len(_INNER_STOP.findall(translation)) < len(_INNER_STOP.findall(source))
+    shortest = 0.8 if loses_sentence else 0.65 - 2 / tokens
+    return not shortest <= token_ratio <= 2 + 6 / tokens
+
+
+def _loses_number(source: str, translation: str) -> bool:
+    if not NUMBER.search(source):
+        return False
+    wanted = REWRITTEN_NUMBER.sub(" ", source)
+    found = _numbers(translation, _THOUSANDS) | _numbers(translation, _SPACED_THOUSANDS)
+    return all(_numbers(wanted, marks) - found for marks in (_THOUSANDS, _SPACED_THOUSANDS))
+
+
+def _numbers(text: str, thousands: regex.Pattern[str]) -> Counter[str]:
+    """Without the marks that differ by language: 1,000.5 and 1.000,5 both give "1000.5"."""
+    return Counter(
+        "".join(str(unicodedata.digit(character, ".")) for character in number)
+        for number in NUMBER.findall(thousands.sub("", text))
+    )
+
+
+def _is_echo(source: str, source_words: list[str], words: list[str]) -> bool:
+    """Names and titles rightly stay as they are, so the source must have some ordinary words."""
+    ordinary = sum(word.isalpha() and not word[0].isupper() for word in _WORD.findall(source))
+    return ordinary >= 2 and words == source_words

@@ -1,0 +1,158 @@
+"""Cuts a text into the stretches that the model translates. What lies between is kept as it is."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal, Self
+
+import regex
+import sentencex
+
+from attendo.text.protection import EMOJI, Span
+
+Split = Literal["lines", "paragraphs", "none"]
+
+_BREAK = r"(?:\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029])"
+HARD_BREAKS = {
+    "lines": regex.compile(rf"{_BREAK}|\t"),
+    "paragraphs": regex.compile(rf"(?>{_BREAK})[ \t]*+{_BREAK}"),
+}
+_SPACE = regex.compile(r"[\s\x1c-\x1f]")
+_LETTER = regex.compile(r"\p{L}")
+
+# Models drop or garble what decorates a sentence, so they are not shown it.
+_PADDING = rf"[\s\x1c-\x1f\ufeff\u200b\u200e\u200f]|{EMOJI}"
+_BULLET = r"(?:[-–—*+>#=|•◦▪‣·]++|\(?\d{1,3}[.)]|\[[ xX]\])(?=\s)"
+_LEAD = regex.compile(rf"(?:{_PADDING}|{_BULLET})*+")
+_FINAL_MARK = regex.compile(r"[.!?…。！？][\"”»)]?(?=\s)")
+
+_CAPITALS = regex.compile(
+    r"""^\p{Lu}{4,}+(?:\ \p{Lu}++)*+:(?=\s)  # a label
+    | (?<!\S) (?=\p{Lu}) (?: [\p{Lu}'’]++ ,?\ ){2,}+ (?: \p{Lu}++ [.,:;!?]*+ (?!\S) )?""",
+    regex.X,
+)
+
+CUTS = [
+    regex.compile(pattern)
+    for pattern in (
+        r"(?<=\p{Ll}{3})[.!?…]++[\"”]?\s|[。！？]",
+        r"[;:]\s|\s[-–—]\s|[；：]",
+        r",[\"”]?\s|[，、،]",
+        r"\s",
+        r"\X",
+    )
+]
+"""Where a sentence may be divided, best first."""
+
+SPLITTER_WINDOW = 5000
+
+
+@dataclass(frozen=True)
+class Segment:
+    """A range of a text. Spans count from the start of the whole text."""
+
+    document: str
+    document_spans: list[Span]
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.document[self.start : self.end]
+
+    @cached_property
+    def protected(self) -> list[Span]:
+        first, last = (bisect_left(self.document_spans, (edge,)) for edge in (self.start, self.end))
+        return self.document_spans[first:last]
+
+    @property
+    def gaps(self) -> list[Span]:
+        """The ranges before, between and after the protected spans."""
+        edges = [self.start, *(edge for span in self.protected for edge in span), self.end]
+        return list(map(Span, edges[::2], edges[1::2]))
+
+    @property
+    def has_words(self) -> bool:
+        return any(_LETTER.search(self.document, *gap) for gap in self.gaps)
+
+    def cut(self, places: Iterable[int]) -> Iterator[Self]:
+        """The parts that have something to translate. No cut goes through a protected span."""
+        edges = [self.start, *filter(self._may_cut, places), self.end]
+        for start, end in pairwise(edges):
+            if (part := replace(self, start=start, end=end)).has_words:
+                yield part._trimmed()
+
+    def halves(self, cuts: Iterable[regex.Pattern[str]] = CUTS) -> list[Self] | None:
+        """Divide at the best kind of place that is not close to either end."""
+        middle, margin = (self.start + self.end) // 2, max(1, (self.end - self.start) // 6)
+        for pattern in cuts:
+            matches = pattern.finditer(self.document, self.start + margin, self.end - margin)
+            if places := [match.end() for match in matches if self._may_cut(match.end())]:
+                return list(self.cut([min(places, key=lambda place: abs(place - middle))]))
+        return None
+
+    def _may_cut(self, place: int) -> bool:
+        before = bisect_right(self.document_spans, (place,))
+        inside = before > 0 and place < self.document_spans[before - 1].end
+        return self.start < place < self.end and not inside
+
+    def _trimmed(self) -> Self:
+        lead = _LEAD.match(self.document, self.start, self.end)
+        start = lead.end() if lead and self._may_cut(lead.end()) else self.start
+        last_letter = next(
+            match.end()
+            for gap in reversed(self.gaps)
+            for match in regex.finditer(r"(?r)\p{L}", self.document, pos=gap.start, endpos=gap.end)
+        )
+        # After the last word: up to the final mark if there is one, and without padding.
+        marks = _FINAL_MARK.finditer(self.document, last_letter, self.end)
+        end = next((mark.end() for mark in marks if self._may_cut(mark.end())), self.end)
+        kept = [m.end() for m in _TAIL.finditer(self.document, last_letter, end) if m["kept"]]
+        if (end := kept[-1] if kept else last_letter) != self.end and not self._may_cut(end):
+            end = self.document_spans[bisect_right(self.document_spans, (end,)) - 1].end
+        return replace(self, start=min(start, last_letter - 1), end=end)
+
+
+_TAIL = regex.compile(rf"{_PADDING}|(?P<kept>.)", regex.DOTALL)
+
+
+def split_sentences(whole: Segment, split: Split, language: str) -> Iterator[Segment]:
+    if split == "none":
+        yield from whole.cut([])
+        return
+    breaks = HARD_BREAKS[split].finditer(whole.document, whole.start, whole.end)
+    for block in whole.cut(match.end() for match in breaks):
+        for sentence in block.cut(_sentence_starts(block, language)):
+            yield from _part_capitals(sentence)
+
+
+def _sentence_starts(block: Segment, language: str) -> Iterator[int]:
+    """In windows, because the splitter's time grows faster than its input on some texts."""
+    text = _SPACE.sub(" ", block.text)
+    offset = 0
+    while True:
+        window = text[offset : offset + SPLITTER_WINDOW]
+        sentences = sentencex.get_sentence_boundaries(language, window)
+        starts = [offset + sentence["start_index"] for sentence in sentences[1:]]
+        yield from (block.start + start for start in starts)
+        if offset + SPLITTER_WINDOW >= len(text):
+            return
+        offset = max([offset + SPLITTER_WINDOW // 2, *starts[-1:]])
+
+
+def _part_capitals(sentence: Segment) -> Iterable[Segment]:
+    """A label or a phrase in capitals is translated apart, so that it can return in capitals."""
+    text = sentence.text
+    if text.isupper():
+        return [sentence]
+    phrases = [m for m in _CAPITALS.finditer(text) if m[0].endswith(":") or _is_phrase(m[0])]
+    places = [sentence.start + edge for match in phrases for edge in match.span()]
+    return sentence.cut(places) if places else [sentence]
+
+
+def _is_phrase(capitals: str) -> bool:
+    """Rather than a few acronyms in a row."""
+    words = capitals.split()
+    return len(words) >= 3 and max(map(len, words)) >= 4 and capitals.count(",") < len(words) // 2
