@@ -1,0 +1,3 @@
+from attendo_export.cli import main
+
+main()

@@ -1,0 +1,48 @@
+"""The `attendo-export` command."""
+
+import logging
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from attendo.bundle import Precision
+from attendo.errors import AttendoError, ModelError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.command()
+def run(
+    model: Annotated[str, typer.Argument(help="A Hugging Face Hub id or a checkpoint folder.")],
+    output: Annotated[Path, typer.Option(help="The bundle's folder.")],
+    precision: Annotated[
+        Precision, typer.Option(help="int8 is fast; float32 is exact.")
+    ] = "int8",
+    attention: Annotated[
+        Literal["fused", "standard"],
+        typer.Option(help="ONNX Runtime's attention operator, or slower standard operators."),
+    ] = "fused",
+) -> None:
+    """Export a checkpoint to a bundle that `attendo serve --model` can load."""
+    try:
+        from attendo_export.exporter import export
+    except ModuleNotFoundError as error:
+        raise ModelError(
+            f"Exporting {model} needs {error.name}. Install Attendo with its export extra "
+            '(pip install ".[export]" in a clone), or use a bundle that was exported elsewhere.'
+        ) from error
+    progress = logging.getLogger("attendo_export")
+    progress.addHandler(logging.StreamHandler())
+    progress.setLevel(logging.INFO)
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    export(model, output, precision, attention)
+    progress.info("Wrote %s", output)
+
+
+def main() -> None:
+    try:
+        app()
+    except (AttendoError, OSError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,145 @@
+"""The attention operator, in two forms that do the same: ONNX Runtime's own, and plain ONNX."""
+
+from typing import NamedTuple, Protocol
+
+import torch
+from torch import Tensor
+
+from attendo_export.operators import operator, scatter
+from attendo_model.attention import mask_bias, scaled_dot_product, split_heads
+from attendo_model.config import TransformerConfig
+
+
+class Cache(NamedTuple):
+    keys: Tensor  # [slots, heads, capacity, head_size]
+    values: Tensor
+    key_scales: Tensor | None = None  # [1, heads, 1, head_size], if the cache is int8
+    value_scales: Tensor | None = None
+
+    def write(self, slots: Tensor, places: Tensor, keys: Tensor, values: Tensor) -> "Cache":
+        """Store rows of [entries, attention_width] at `slots` and `places`, both [entries]."""
+        _, heads, _, head_size = self.keys.shape
+        indices = torch.stack(  # [entries, heads, 3]
+            torch.broadcast_tensors(slots[:, None], torch.arange(heads), places[:, None]), dim=-1
+        )
+
+        def store(buffer: Tensor, rows: Tensor, scales: Tensor | None) -> Tensor:
+            if scales is not None:
+                rows = operator(
+                    "QuantizeLinear",
+                    *(rows / scales.flatten(), torch.ones(()), torch.zeros((), dtype=torch.int8)),
+                    shape=rows.shape,
+                    dtype=torch.int8,
+                )
+            return scatter(buffer, indices, rows.view(-1, heads, head_size))
+
+        return self._replace(
+            keys=store(self.keys, keys, self.key_scales),
+            values=store(self.values, values, self.value_scales),
+        )
+
+
+class Appending(NamedTuple):
+    """Where a step's tokens go in a cache, and what they may see."""
+
+    counts: Tensor  # [slots]: new tokens
+    last: Tensor  # [slots]: the last entry in use, once they are in
+    bias: Tensor  # [slots, heads or 1, beams, entries]
+
+
+class Kernel(Protocol):
+    """`projected` is [sentences, tokens, 3 * attention_width]: queries, keys and values."""
+
+    def whole(self, projected: Tensor, lengths: Tensor, bias: Tensor) -> Tensor:
+        """Every token looks at the first `lengths` tokens of its sentence."""
+
+    def cached(self, projected: Tensor, cache: Cache, step: Appending) -> tuple[Tensor, Cache]:
+        """The tokens are appended to the cache, and look at it."""
+
+
+class FusedKernel:
+    """GroupQueryAttention. It skips idle slots and padding, and reads an int8 cache as it is."""
+
+    def __init__(self, config: TransformerConfig) -> None:
+        self.config = config
+
+    def whole(self, projected: Tensor, lengths: Tensor, bias: Tensor) -> Tensor:
+        sentences, tokens, _ = projected.shape
+        present = sentences, self.config.heads, tokens, self.config.head_size
+        inputs = {0: projected, 5: lengths - 1, 6: _size(tokens), 10: bias}
+        return self._emit(inputs, present, torch.float32, causal=0)[0]
+
+    def cached(self, projected: Tensor, cache: Cache, step: Appending) -> tuple[Tensor, Cache]:
+        inputs = {
+            0: projected,
+            3: cache.keys,
+            4: cache.values,
+            5: step.last,
+            6: _size(step.bias.shape[-1]),
+            10: step.bias,
+            12: cache.key_scales,
+            13: cache.value_scales,
+            16: step.counts,
+        }
+        int8 = {"k_quant_type": "PER_CHANNEL", "v_quant_type": "PER_CHANNEL"}
+        attributes = {} if cache.key_scales is None else {**int8, "kv_cache_bit_width": 8}
+        mixed, keys, values = self._emit(inputs, cache.keys.shape, cache.keys.dtype, **attributes)
+        return mixed, cache._replace(keys=keys, values=values)
+
+    def _emit(
+        self,
+        inputs: dict[int, Tensor | None],  # by their place in the operator's long list
+        cache_shape: tuple[int, ...],
+        cache_type: torch.dtype,
+        **attributes: object,
+    ) -> tuple[Tensor, ...]:
+        config, projected = self.config, inputs[0]
+        assert projected is not None
+        heads = {"num_heads": config.heads, "kv_num_heads": config.heads}
+        outputs = torch.onnx.ops.symbolic_multi_out(
+            "com.microsoft::GroupQueryAttention",
+            [inputs.get(place) for place in range(max(inputs) + 1)],
+            {**heads, "scale": config.attention_scale, **attributes},  # type: ignore[dict-item]
+            dtypes=[torch.float32, cache_type, cache_type],
+            shapes=[(*projected.shape[:2], config.attention_width), cache_shape, cache_shape],
+            version=1,
+        )
+        return tuple(outputs)
+
+
+class StandardKernel:
+    """For any head size and any execution provider. It computes padding and idle slots too."""
+
+    def __init__(self, config: TransformerConfig) -> None:
+        self.config = config
+
+    def whole(self, projected: Tensor, lengths: Tensor, bias: Tensor) -> Tensor:
+        query, key, value = (split_heads(x, self.config) for x in projected.chunk(3, dim=-1))
+        padding = mask_bias(torch.arange(projected.shape[1]) < lengths[:, None, None, None])
+        return scaled_dot_product(query, key, value, bias + padding, self.config.attention_scale)[0]
+
+    def cached(self, projected: Tensor, cache: Cache, step: Appending) -> tuple[Tensor, Cache]:
+        slots, beams, _ = projected.shape
+        query, key, value = projected.chunk(3, dim=-1)
+        places = (step.last + 1 - step.counts).long()[:, None] + torch.arange(beams)
+        owners = torch.arange(slots)[:, None].expand(slots, beams)
+        cache = cache.write(
+            owners.flatten(), places.flatten(), key.flatten(0, 1), value.flatten(0, 1)
+        )
+
+        def load(buffer: Tensor, scales: Tensor | None) -> Tensor:
+            used = buffer.index_select(2, torch.arange(step.bias.shape[-1]))
+            return used if scales is None else used.float() * scales
+
+        mixed, _ = scaled_dot_product(
+            split_heads(query, self.config),
+            load(cache.keys, cache.key_scales),
+            load(cache.values, cache.value_scales),
+            step.bias,
+            self.config.attention_scale,
+        )
+        return mixed, cache
+
+
+def _size(length: int) -> Tensor:
+    return torch.scalar_tensor(length, dtype=torch.int32)

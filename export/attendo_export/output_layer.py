@@ -1,0 +1,103 @@
+"""The graphs that turn the decoder's states into log-probabilities of tokens."""
+
+import math
+from typing import cast
+
+import torch
+from torch import Tensor, nn
+
+from attendo_export.operators import take_rows
+from attendo_export.quantization import BalancedInt8Linear, Int8Embedding, Int8Linear
+from attendo_model.attention import MASKED
+from attendo_model.transformer import Transformer
+
+BLOCK = 64
+RESCORED = 16
+"""How many of the screen's favourites are scored exactly."""
+
+
+def best_blocks(scores: Tensor, k: int) -> tuple[Tensor, Tensor]:
+    """The k blocks of each row with the highest maxima [rows, k, BLOCK], and where they begin.
+
+    The row's k best scores are among them. TopK is slow over a whole row; a maximum is quick.
+    """
+    rows, columns = scores.shape
+    per_row = math.ceil(columns / BLOCK)
+    if columns % BLOCK:
+        scores = nn.functional.pad(scores, (0, -columns % BLOCK), value=MASKED)
+    blocks = scores.view(-1, BLOCK)  # [rows * per_row, BLOCK]
+    _, best = blocks.amax(dim=1).view(-1, per_row).topk(k)  # [rows, k]
+    return take_rows(blocks, torch.arange(rows)[:, None] * per_row + best), best * BLOCK
+
+
+def top_k(scores: Tensor, count: Tensor) -> tuple[Tensor, Tensor]:
+    """The best `count` [1] scores of each row, and their columns: both [rows, count]."""
+    k = cast(int, count.item())
+    if scores.shape[1] < 2 * BLOCK * BLOCK:
+        return scores.topk(k)
+    finalists, starts = best_blocks(scores, k)
+    best_scores, best = finalists.flatten(1).topk(k)
+    return best_scores, (starts[:, :, None] + torch.arange(BLOCK)).flatten(1).gather(1, best)
+
+
+class Score(nn.Module):
+    """The log-probability of one given token [rows] for each state [rows, width]."""
+
+    def __init__(self, network: Transformer) -> None:
+        super().__init__()
+        self.output = network.output
+
+    def forward(self, states: Tensor, given: Tensor) -> Tensor:
+        scores: Tensor = self.output(states).log_softmax(dim=-1)
+        return scores.gather(1, given[:, None])[:, 0]
+
+
+class Output(nn.Module):
+    """The likeliest tokens for each state, and their log-probabilities: both [rows, count]."""
+
+    def __init__(self, network: Transformer) -> None:
+        super().__init__()
+        self.output = network.output
+
+    def forward(self, states: Tensor, count: Tensor) -> tuple[Tensor, Tensor]:
+        scores, tokens = top_k(self.output(states).log_softmax(dim=-1), count)
+        return tokens, scores
+
+
+class ScreenedOutput(nn.Module):
+    """`Output` with two fifths of its multiplications.
+
+    Common tokens are always scored. The rare ones are ranked by a low-rank screen, and only its
+    favourites are scored. The rest hold too little probability to matter.
+    """
+
+    def __init__(
+        self,
+        weight: Tensor,  # [vocabulary, width]
+        states: Tensor,  # [samples, width]
+        common: Tensor,  # [common], token ids
+        rare: Tensor,  # [rare], token ids in random order, since a block offers only its best
+        reduction: Tensor,  # [rank, width]
+        screen: Tensor,  # [rare, rank]
+    ) -> None:
+        super().__init__()
+        self.common, self.rare = nn.Buffer(common), nn.Buffer(rare)
+        self.common_output = BalancedInt8Linear(weight[common], states)
+        self.reduction = nn.Buffer(reduction.T.contiguous())
+        self.screen = Int8Linear(screen)
+        self.rows = Int8Embedding(weight)
+
+    def forward(self, states: Tensor, count: Tensor) -> tuple[Tensor, Tensor]:
+        ranking, _ = self.screen.unscaled(states @ self.reduction)  # [rows, rare]
+        blocks, starts = best_blocks(ranking, RESCORED)
+        favourites = take_rows(self.rare, starts + blocks.argmax(dim=2))  # [rows, RESCORED]
+        rescored = (self.rows(favourites) @ states[:, :, None]).flatten(1)
+
+        logits = torch.cat([rescored, self.common_output(states)], dim=1)
+        scores, best = top_k(logits.log_softmax(dim=-1), count)
+        tokens = torch.where(
+            best < RESCORED,
+            favourites.gather(1, best.clamp(max=RESCORED - 1)),
+            take_rows(self.common, best - RESCORED),
+        )
+        return tokens, scores

@@ -1,0 +1,109 @@
+"""Traces the graphs with example inputs."""
+
+import inspect
+import warnings
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import onnx_ir as ir
+import torch
+from torch import nn
+
+from attendo.bundle import Graph
+from attendo_export import graphs, output_layer
+from attendo_export.calibration import CacheScales
+from attendo_export.kernels import Kernel
+from attendo_export.operators import OPSET
+from attendo_model.transformer import Transformer
+
+
+
+class Input(NamedTuple):
+    """A graph's input. An axis with a name may have any length."""
+
+    axes: tuple[str | int, ...]
+    dtype: torch.dtype = torch.int64
+
+
+def trace_graphs(
+    network: Transformer, kernel: Kernel, scales: CacheScales | None
+) -> Iterator[tuple[Graph, ir.Model]]:
+    config = network.config
+
+    def cache(kind: str) -> dict[str, Input]:
+        axes = "slots", config.heads, f"{kind}_capacity", config.head_size
+        return {
+            f"{kind}_{part}_{layer}": Input(axes, torch.int8 if scales else torch.float32)
+            for layer in range(config.decoder_layers)
+            for part in ("keys", "values")
+        }
+
+    own, cross = cache("self"), cache("cross")
+    per_token, per_slot = Input(("tokens",)), Input(("slots",), torch.int32)
+    yield "encode", _trace(
+        graphs.Encode(network, kernel, scales),
+        [per_token, per_token, Input(("sentences", "longest")), per_token,
+         Input(("sentences",), torch.int32), per_token, cross],
+        [f"{name}_updated" for name in cross],
+    )  # fmt: skip
+    yield "step", _trace(
+        graphs.Step(network, kernel, scales),
+        [per_token, per_token, Input(("slots", "beams")), per_token, per_slot, per_slot, per_slot,
+         Input(("slots", "beams", "span"), torch.int32), own, cross],
+        ["states", *(f"{name}_updated" for name in own | cross)],
+    )  # fmt: skip
+    yield "output", trace_output(output_layer.Output(network), config.width)
+    yield "score", _trace(
+        output_layer.Score(network),
+        [Input(("tokens", config.width), torch.float32), per_token],
+        ["scores"],
+    )  # fmt: skip
+    yield "read", _trace(
+        graphs.Read(network),
+        [Input(("source",)), Input(("target",))],
+        ["states", "encoder_attention", "decoder_attention", "cross_attention"],
+    )  # fmt: skip
+
+
+def trace_output(module: nn.Module, width: int) -> ir.Model:
+    inputs = Input(("tokens", width), torch.float32), Input((1,))
+    return _trace(module, inputs, ["best_tokens", "best_scores"])
+
+
+def _trace(
+    module: nn.Module, inputs: Sequence[Input | dict[str, Input]], outputs: Sequence[str]
+) -> ir.Model:
+    lengths: dict[str, int] = {}
+
+    def example(given: Input | dict[str, Input]) -> Any:
+        if isinstance(given, dict):
+            return [example(part) for part in given.values()]
+        # A length of its own for each axis, so that the tracer takes no two for the same.
+        shape = [
+            lengths.setdefault(axis, 3 + 2 * len(lengths)) if isinstance(axis, str) else axis
+            for axis in given.axes
+        ]
+        return torch.ones(shape, dtype=given.dtype)
+
+    def free_axes(given: Input | dict[str, Input]) -> Any:
+        if isinstance(given, dict):
+            return [free_axes(part) for part in given.values()]
+        return {i: axis for i, axis in enumerate(given.axes) if isinstance(axis, str)}
+
+    names: list[str] = []
+    for name, given in zip(inspect.signature(module.forward).parameters, inputs, strict=True):
+        names += given if isinstance(given, dict) else [name]
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
+            module.eval(),
+            tuple(map(example, inputs)),
+            dynamic_shapes=tuple(map(free_axes, inputs)),
+            input_names=names,
+            output_names=outputs,
+            opset_version=OPSET,
+            verbose=False,
+        )
+    assert program is not None
+    for node in program.model.graph:
+        node.metadata_props.clear()  # stack traces, with the paths of the exporting machine
+    return program.model

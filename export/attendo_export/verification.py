@@ -1,0 +1,54 @@
+"""Checks a new bundle against the PyTorch network, through the engine that will serve it."""
+
+import numpy as np
+import torch
+
+from attendo.bundle import Bundle, Precision
+from attendo.engine.model import OnnxModel
+from attendo.engine.search import Beam
+from attendo.errors import ModelError
+from attendo_export.calibration import random_pairs
+from attendo_model.checkpoint import Checkpoint
+
+SAMPLES = 6
+
+TOLERANCE: dict[Precision, float] = {"float32": 1e-3, "int8": 1.0}
+"""Of the mean error in log-probability. A wrong graph is off by several units."""
+
+
+def verify(bundle: Bundle, checkpoint: Checkpoint) -> float:
+    """The mean error in the log-probabilities of the likeliest tokens, if it is acceptable."""
+    network, model = checkpoint.network, OnnxModel(bundle)
+    sources, targets = zip(*random_pairs(checkpoint, SAMPLES), strict=True)
+    expected = [  # each [target, vocabulary]
+        network.output(network(torch.tensor(s), torch.tensor(t)).states).log_softmax(-1).numpy()
+        for s, t in zip(sources, targets, strict=True)
+    ]
+
+    reading_errors = []
+    for source, target, scores in zip(sources, targets, expected, strict=True):
+        states = model.read(source, target).states
+        found = model.log_probabilities(states, scores.argmax(axis=1).tolist())
+        reading_errors += (found - scores.max(axis=1)).tolist()
+
+    decoding_errors = []
+    batch = model.new_batch(slots=SAMPLES, beam_size=2)
+    batch.admit(dict(enumerate(sources)))
+    for position in range(max(map(len, targets))):
+        beams = {
+            slot: [Beam(tuple(target[: position + 1]), 0.0, 0)]
+            for slot, target in enumerate(targets)
+            if position < len(target)
+        }
+        for slot, tokens, found_scores in zip(beams, *batch.step(beams), strict=True):
+            decoding_errors += (found_scores - expected[slot][position, tokens]).tolist()
+
+    error = float(np.max([np.abs(reading_errors).mean(), np.abs(decoding_errors).mean()]))
+    precision = bundle.manifest.precision
+    if not error <= TOLERANCE[precision]:  # NaN fails too
+        remedy = " Export it with --precision float32." if precision == "int8" else ""
+        raise ModelError(
+            f"In {precision}, the exported model's log-probabilities differ from PyTorch's by "
+            f"{error:.3g} on average; {TOLERANCE[precision]} is allowed.{remedy}"
+        )
+    return error
