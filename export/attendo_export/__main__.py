@@ -1,3 +1,12 @@
-from attendo_export.cli import main
+"""`attendo-export` as the service runs it: the cause of a failure goes to standard output."""
 
-main()
+import sys
+
+from attendo.errors import AttendoError
+from attendo_export.cli import app
+
+try:
+    app()
+except (AttendoError, OSError) as error:
+    print(error)
+    sys.exit(1)

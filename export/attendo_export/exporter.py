@@ -14,11 +14,11 @@ from attendo_export.calibration import calibrate
 from attendo_export.kernels import FusedKernel, StandardKernel
 from attendo_export.publishing import publishing
 from attendo_export.quantization import quantize
+from attendo_export.screening import add_screen
 from attendo_export.sources import Source, find_source
-from attendo_export.tracing import trace_graphs
 from attendo_export.spellings import write_spellings
 from attendo_export.storage import GraphWriter
-from attendo_export.screening import add_screen
+from attendo_export.tracing import trace_graphs
 from attendo_export.verification import verify
 from attendo_model.checkpoint import Checkpoint, CheckpointError
 from attendo_model.families import load_checkpoint

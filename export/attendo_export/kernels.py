@@ -1,5 +1,6 @@
 """The attention operator, in two forms that do the same: ONNX Runtime's own, and plain ONNX."""
 
+from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
 import torch
@@ -88,7 +89,7 @@ class FusedKernel:
 
     def _emit(
         self,
-        inputs: dict[int, Tensor | None],  # by their place in the operator's long list
+        inputs: Mapping[int, Tensor | None],  # by their place in the operator's long list
         cache_shape: tuple[int, ...],
         cache_type: torch.dtype,
         **attributes: object,

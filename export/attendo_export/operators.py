@@ -24,7 +24,9 @@ def operator(
 
 def take_rows(table: Tensor, indices: Tensor) -> Tensor:
     """`table[indices]` as a single Gather."""
-    return operator("Gather", table, indices, shape=(*indices.shape, *table.shape[1:]), dtype=table.dtype)
+    return operator(
+        "Gather", table, indices, shape=(*indices.shape, *table.shape[1:]), dtype=table.dtype
+    )
 
 
 def scatter(data: Tensor, indices: Tensor, updates: Tensor) -> Tensor:

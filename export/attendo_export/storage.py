@@ -29,6 +29,6 @@ class GraphWriter:
                     file.write(content + bytes(-len(content) % PAGE))
                 value.const_value = ir.ExternalTensor(
                     WEIGHTS, self._offsets[digest], len(content), tensor.dtype,
-                    shape=tensor.shape, name=name,
+                    shape=ir.Shape(tensor.shape.numpy()), name=name,
                 )  # fmt: skip
         ir.save(model, graph_path(self._folder, graph))

@@ -17,7 +17,6 @@ from attendo_export.operators import OPSET
 from attendo_model.transformer import Transformer
 
 
-
 class Input(NamedTuple):
     """A graph's input. An axis with a name may have any length."""
 

@@ -32,10 +32,8 @@ class Residual(nn.Module):
 
     def add(self, x: Tensor, branch: Callable[[Tensor], Tensor]) -> Tensor:
         if self.norm_first:
-            x = x + self.dropout(branch(self.norm(x)))
-        else:
-            x = self.norm(x + self.dropout(branch(x)))
-        return x
+            return x + self.dropout(branch(self.norm(x)))
+        return self.norm(x + self.dropout(branch(x)))
 
 
 class AttentionBlock(Residual):
@@ -65,10 +63,8 @@ class FeedForwardBlock(Residual):
     def _activate(self, inner: Tensor) -> Tensor:
         if self.gated:
             gate, inner = inner.chunk(2, dim=-1)
-            inner = self.activation(gate) * inner
-        else:
-            inner = self.activation(inner)
-        return inner
+            return self.activation(gate) * inner
+        return self.activation(inner)
 
 
 class Layer(nn.Module):
@@ -85,5 +81,4 @@ class Layer(nn.Module):
         x = self.self_attention(x, attend_self)
         if attend_source is not None:
             x = self.cross_attention(x, attend_source)
-        x = self.feed_forward(x)
-        return x  # noqa: RET504
+        return self.feed_forward(x)

@@ -31,8 +31,7 @@ class Stack(nn.Module):
         x: Tensor = self.positions(embedded, positions)
         for layer in self.layers:
             x = layer(x, attend_self, attend_source)
-        x = self.norm(x)
-        return x  # noqa: RET504
+        return self.norm(x)
 
 
 class Reading(NamedTuple):

@@ -1,5 +1,8 @@
 """Failures that a user can act on. Each message names the cause and, where there is one, a fix."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 
 class AttendoError(Exception):
     """Shown as its message, with no traceback."""
@@ -21,5 +24,36 @@ class Unavailable(AttendoError):
     """The translator is still starting, or has been closed."""
 
 
+class Overloaded(AttendoError):
+    """The queue is full."""
+
+    def __init__(self, message: str, retry_after: int) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class Unauthorized(AttendoError):
+    """A key is needed, and none that is valid was given."""
+
+
 class Cancelled(AttendoError):
     """The work was stopped before it was done."""
+
+
+class DeadlinePassed(Cancelled):
+    """The work took longer than a request may."""
+
+
+def explain(failures: Sequence[Mapping[str, Any]]) -> str:
+    """Pydantic's first few errors as a sentence each. The offending values are not repeated."""
+    sentences = []
+    for failure in failures[:3]:
+        place = ".".join(str(part)[:60] for part in failure["loc"] if part != "body")
+        if failure["type"] == "extra_forbidden":
+            sentences.append(f"{place!r} is not a known field. Check its spelling.")
+        elif failure["type"] == "string_unicode":
+            sentences.append(f"{place} has half of a surrogate pair, so it is not Unicode text.")
+        else:
+            message = failure["msg"].removeprefix("Value error, ")
+            sentences.append(f"{place or 'The body'}: {message}.")
+    return " ".join(sentences)

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
-
 MARGIN = 1.2
 """Pruning drops a beam whose log-probability is this far behind the best."""
 

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Collection
 from enum import StrEnum
 
 import regex
@@ -17,6 +18,11 @@ class Problem(StrEnum):
     UNTRANSLATED = "untranslated"
     UNKNOWN_CHARACTER = "unknown_character"
     PLACEMENT_GUESSED = "placement_guessed"
+
+
+def severity(problems: Collection[Problem]) -> list[bool]:
+    """Sorts so that any problem outweighs all milder ones together."""
+    return [problem in problems for problem in Problem]
 
 
 MESSAGES = {

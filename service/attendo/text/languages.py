@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import langcodes
+from langcodes.registry_parser import parse_registry
 
 from attendo.errors import InvalidRequest
 from attendo.text.protection import PROTECTED
@@ -15,6 +16,8 @@ SAMPLE = 600
 
 CLEARLY = 200
 """How many times likelier than any expected language another must be, to be believed."""
+
+NO_LANGUAGE = "zxx"
 
 _loading = threading.Lock()
 
@@ -36,14 +39,29 @@ def parse_language(tag: str) -> str:
     return str(parsed.prefer_macrolanguage().language)
 
 
+def language_name(language: str) -> str:
+    """In English."""
+    return _names().get(language, language)
+
+
 def detect(text: str, expected: Collection[str]) -> Detection:
     """Short or ambiguous text is taken to be in one of the `expected` languages."""
+    sample = PROTECTED.sub(" ", text[: 10 * SAMPLE])[:SAMPLE]
+    if not any(map(str.isalpha, sample)):
+        return Detection("en" if "en" in expected else min(expected), 0.0)
     with _loading:
         identifier = _identifier()
-    odds: dict[str, float] = dict(identifier.rank(PROTECTED.sub(" ", text[: 10 * SAMPLE])[:SAMPLE]))
+    odds: dict[str, float] = dict(identifier.rank(sample))
+    odds.pop(NO_LANGUAGE, None)
     weighted = {name: p * CLEARLY if name in expected else p for name, p in odds.items()}
     best = max(weighted, key=weighted.__getitem__)
     return Detection(best, weighted[best] / sum(weighted.values()))
+
+
+@cache
+def _names() -> dict[str, str]:
+    entries = (entry for entry in parse_registry() if entry.get("Type") == "language")
+    return {entry["Subtag"]: entry["Description"][0].partition(" (")[0] for entry in entries}
 
 
 @cache

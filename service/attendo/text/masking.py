@@ -12,7 +12,9 @@ MOST_STAND_INS = 9
 LETTERS = "XQ"
 """A stand-in is one of these and a digit. Text that looks the same is itself protected."""
 
-_STAND_INS = {letter: regex.compile(rf"( ?)(?<!\p{{Latin}}){letter} ?(\d+)( ?)") for letter in LETTERS}
+_STAND_INS = {
+    letter: regex.compile(rf"( ?)(?<!\p{{Latin}}){letter} ?(\d+)( ?)") for letter in LETTERS
+}
 _LETTER = regex.compile(r"\p{L}")
 _BETWEEN_WORDS = regex.compile(rf"^|(?= )|(?<={SPACELESS})(?!\p{{M}})|(?<!\p{{P}})(?=\p{{P}}*+$)")
 
@@ -73,7 +75,10 @@ class Mask:
             before, number, after = match.groups()
             if (hidden := remaining.pop(number, None)) is None:
                 return after  # invented or repeated
-            before, after = "" if hidden.joined_before else before, "" if hidden.joined_after else after
+            before, after = (
+                "" if hidden.joined_before else before,
+                "" if hidden.joined_after else after,
+            )
             return before + hidden.text + after
 
         return self.stand_in.sub(put_back, translation)

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Literal, Self
 
 import regex
@@ -34,17 +34,14 @@ _CAPITALS = regex.compile(
     regex.X,
 )
 
-CUTS = [
-    regex.compile(pattern)
-    for pattern in (
-        r"(?<=\p{Ll}{3})[.!?…]++[\"”]?\s|[。！？]",
-        r"[;:]\s|\s[-–—]\s|[；：]",
-        r",[\"”]?\s|[，、،]",
-        r"\s",
-        r"\X",
-    )
+CLAUSE_CUTS = [
+    regex.compile(r"(?<=\p{Ll}{3})[.!?…]++[\"”]?\s|[。！？]"),
+    regex.compile(r"[;:]\s|\s[-–—]\s|[；：]"),
+    regex.compile(r",[\"”]?\s|[，、،]"),
 ]
 """Where a sentence may be divided, best first."""
+
+_ANY_CUTS = [*CLAUSE_CUTS, regex.compile(r"\s"), regex.compile(r"\X")]
 
 SPLITTER_WINDOW = 5000
 
@@ -84,14 +81,23 @@ class Segment:
             if (part := replace(self, start=start, end=end)).has_words:
                 yield part._trimmed()
 
-    def halves(self, cuts: Iterable[regex.Pattern[str]] = CUTS) -> list[Self] | None:
-        """Divide at the best kind of place that is not close to either end."""
-        middle, margin = (self.start + self.end) // 2, max(1, (self.end - self.start) // 6)
-        for pattern in cuts:
+    def halves(self, cuts: Iterable[regex.Pattern[str]] | None = None) -> list[Self]:
+        """Divide at the best kind of place that is not close to either end.
+
+        Given `cuts`, there may be no such place, and so no halves.
+        """
+        margin = max(1, (self.end - self.start) // 6)
+        for pattern in cuts or _ANY_CUTS:
             matches = pattern.finditer(self.document, self.start + margin, self.end - margin)
-            if places := [match.end() for match in matches if self._may_cut(match.end())]:
-                return list(self.cut([min(places, key=lambda place: abs(place - middle))]))
-        return None
+            if halves := self._cut_near_middle(match.end() for match in matches):
+                return halves
+        return [] if cuts else self._cut_near_middle(chain.from_iterable(self.protected))
+
+    def _cut_near_middle(self, places: Iterable[int]) -> list[Self]:
+        middle = (self.start + self.end) // 2
+        nearest_first = sorted(places, key=lambda place: abs(place - middle))
+        place = next(filter(self._may_cut, nearest_first), None)
+        return [] if place is None else list(self.cut([place]))
 
     def _may_cut(self, place: int) -> bool:
         before = bisect_right(self.document_spans, (place,))

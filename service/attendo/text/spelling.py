@@ -62,5 +62,7 @@ class Speller:
                 return min(found, key=places.__getitem__)
             if len((before + after).strip()) <= SHORTEST_CONTEXT:
                 break
-            before, after = (before[1:], after) if len(before) > len(after) else (before, after[:-1])
+            before, after = (
+                (before[1:], after) if len(before) > len(after) else (before, after[:-1])
+            )
         return UNKNOWN

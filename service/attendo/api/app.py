@@ -1,0 +1,45 @@
+"""Puts the routes together."""
+
+from fastapi import FastAPI
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
+from starlette.responses import Response
+
+from attendo.api import health, native
+from attendo.api.logs import RequestLog
+from attendo.api.problems import diagnose
+from attendo.api.service import Service
+from attendo.errors import AttendoError
+
+
+def create_app(service: Service) -> FastAPI:
+    app = FastAPI(
+        title="Attendo",
+        summary="Translation, with the attention that made it.",
+        version=health.VERSION,
+        redoc_url=None,
+        exception_handlers={AttendoError: _answer, HTTPException: _answer},
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+    )
+    app.state.service = service
+    for router in native.work, native.facts, health.router:
+        app.include_router(router)
+    if origins := service.settings.cors_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=origins,
+            allow_methods=["GET", "POST"],
+            allow_headers=["Authorization", "X-Request-ID"],
+            expose_headers=["Retry-After", "X-Request-ID"],
+        )
+    app.add_middleware(RequestLog)
+    if service.settings.api_keys:
+        document = app.openapi()
+        document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        document["security"] = [{"key": []}]
+    return app
+
+
+async def _answer(_: Request, error: Exception) -> Response:
+    return diagnose(error).respond()

@@ -1,0 +1,70 @@
+"""The routes that an orchestrator and Prometheus read. None needs a key."""
+
+from importlib.metadata import version
+from typing import Literal
+
+from fastapi import APIRouter, Request, Response
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from pydantic import BaseModel
+
+from attendo.api.service import State, service_of
+from attendo.schema import ModelInfo
+
+VERSION = version("attendo")
+
+router = APIRouter(tags=["Operation"])
+
+
+class Liveness(BaseModel):
+    status: Literal["alive"] = "alive"
+
+
+class Readiness(BaseModel):
+    status: State
+
+
+class Health(Readiness):
+    version: str = VERSION
+    requests: int
+    """Accepted, and not yet answered."""
+    waiting_sentences: int = 0
+    workers: int = 0
+    healthy_workers: int = 0
+    device: str | None = None
+    models: list[ModelInfo] = []
+
+
+@router.get("/health/live")
+async def live() -> Liveness:
+    """The process is alive."""
+    return Liveness()
+
+
+@router.get("/health/ready", responses={503: {"model": Readiness}})
+async def ready(http: Request, response: Response) -> Readiness:
+    """200 if the server is able to translate."""
+    state = service_of(http).state
+    response.status_code = 200 if state == "ready" else 503
+    return Readiness(status=state)
+
+
+@router.get("/health", responses={503: {"model": Health}})
+async def health(http: Request, response: Response) -> Health:
+    """Readiness, with detail."""
+    service = service_of(http)
+    detail = Health(
+        status=(await ready(http, response)).status, requests=service.admission.requests
+    )
+    if translator := service.loaded:
+        detail.waiting_sentences = translator.engine.backlog.waiting
+        detail.workers = len(translator.engine.workers)
+        detail.healthy_workers = sum(worker.healthy for worker in translator.engine.workers)
+        detail.models = translator.models().models
+        detail.device = detail.models[0].device
+    return detail
+
+
+@router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
+async def metrics() -> Response:
+    """In Prometheus's text format."""
+    return Response(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -1,0 +1,49 @@
+"""Attendo's own routes."""
+
+from fastapi import APIRouter, Request
+
+from attendo import schema
+from attendo.api.guard import GuardedRoute
+from attendo.api.problems import documented
+from attendo.api.service import service_of
+
+work = APIRouter(
+    prefix="/v1",
+    tags=["Translation"],
+    route_class=GuardedRoute,
+    responses=documented(400, 401, 413, 415, 422, 429, 503, 504),
+)
+facts = APIRouter(prefix="/v1", tags=["Translation"], responses=documented(503))
+
+
+@work.post("/translate")
+async def translate(request: schema.TranslateRequest, http: Request) -> schema.Translations:
+    """Translate a text or a list of texts."""
+    return await service_of(http).translate(http, request)
+
+
+@work.post("/score")
+async def score(request: schema.ScoreRequest, http: Request) -> schema.Translations:
+    """How likely the model finds a given translation, and what it attends to in it."""
+    service = service_of(http)
+    translator, cost = service.translator, service.weigh(request.text)
+    cost += service.weigh(request.translation)
+    return await service.run(http, cost, lambda job: translator.run_score(request, job))
+
+
+@work.post("/detect")
+async def detect(request: schema.TextRequest, http: Request) -> schema.Detections:
+    """Each text's language. Short or ambiguous text leans to the served source languages."""
+    return await service_of(http).detect(http, request)
+
+
+@facts.get("/languages")
+async def languages(http: Request) -> schema.Languages:
+    """The pairs that are served."""
+    return service_of(http).translator.languages()
+
+
+@facts.get("/models")
+async def models(http: Request) -> schema.Models:
+    """The models that are served."""
+    return service_of(http).translator.models()

@@ -1,0 +1,93 @@
+"""The server's life: listen, load, serve, drain."""
+
+import asyncio
+import socket
+import threading
+import time
+
+import structlog
+import uvicorn
+
+from attendo.api.app import create_app
+from attendo.api.logs import configure_logging
+from attendo.api.service import Service
+from attendo.errors import AttendoError
+from attendo.settings import ServerSettings
+
+log = structlog.get_logger()
+
+KEEP_ALIVE_SECONDS = 75
+"""Longer than proxies keep an idle connection, so that they never reuse one as it closes."""
+
+SENDING_SECONDS = 5
+"""After draining, for the last answers to be sent."""
+
+
+class Server(uvicorn.Server):
+    def __init__(self, service: Service) -> None:
+        config = uvicorn.Config(
+            create_app(service),
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
+            timeout_graceful_shutdown=SENDING_SECONDS,
+        )
+        super().__init__(config)
+        self.service = service
+        self.failure: Exception | None = None
+
+    def load_models(self, url: str) -> None:
+        try:
+            translator = self.service.load()
+        except Exception as error:
+            self.failure, self.should_exit = error, True
+            return
+        for model in translator.models().models:
+            log.info(
+                "model", **model.model_dump(include={"name", "licence", "precision", "device"})
+            )
+        log.info("ready", url=url, workers=len(translator.engine.workers))
+
+    def handle_exit(self, sig: int, frame: object) -> None:
+        """uvicorn's own would raise the signal again, and a clean stop would look like a kill."""
+        self.force_exit, self.should_exit = self.should_exit, True
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """The port stays open meanwhile, so that probes and new requests get a clear 503."""
+        service = self.service
+        service.draining = True
+        if service.loaded:
+            log.info("draining", requests=service.admission.requests)
+            end = time.monotonic() + service.settings.drain_seconds
+            while service.admission.requests and time.monotonic() < end and not self.force_exit:
+                await asyncio.sleep(0.05)
+            service.loaded.close()
+        await super().shutdown(sockets)
+
+
+def serve(settings: ServerSettings) -> None:
+    configure_logging(settings.log_level)
+    listener = _listen(settings.host, settings.port)
+    host = f"[{settings.host}]" if ":" in settings.host else settings.host
+    url = f"http://{host}:{listener.getsockname()[1]}"
+    log.info("listening", url=url)
+    server = Server(Service(settings))
+    threading.Thread(target=server.load_models, args=[url], daemon=True).start()
+    server.run([listener])
+    if server.failure:
+        raise server.failure
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """Before anything is loaded, so that a busy port is reported at once."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        cause = (error.strerror or "").partition(" (while")[0]
+        raise AttendoError(
+            f"Cannot listen on {host}:{port}: {cause}. Choose another --port or --host."
+        ) from error

@@ -1,0 +1,1 @@
+"""Which models are served, where they come from, and which of them a request goes to."""

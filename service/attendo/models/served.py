@@ -1,0 +1,54 @@
+"""A model as the pipeline uses it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from attendo.bundle import SPELLINGS, TOKENIZER, Bundle, Marks
+from attendo.engine.model import OnnxModel, Reading
+from attendo.schema import ModelInfo
+from attendo.text.spelling import Speller
+from attendo.text.tokenizer import Tokenizer
+
+
+class ServedModel:
+    def __init__(self, bundle: Bundle) -> None:
+        self.name = bundle.manifest.source
+        self.manifest = bundle.manifest
+        self.tokenizer = Tokenizer(bundle.folder / TOKENIZER)
+        self.spellers = {
+            language: Speller(bundle.folder / SPELLINGS.format(language=language), self.tokenizer)
+            for language in self.manifest.targets
+        }
+        self.network = OnnxModel(bundle)
+
+    def describe(self) -> ModelInfo:
+        return ModelInfo(
+            **self.manifest.model_dump(include={"source", "revision", "licence", "precision"}),
+            **self.manifest.network.model_dump(),
+            name=self.name,
+            device=self.network.device,
+            state="loaded",
+            pairs=len(self.manifest.pairs),
+        )
+
+
+@dataclass(frozen=True)
+class Leg:
+    """One model, translating in one direction."""
+
+    model: ServedModel
+    source: str
+    target: str
+
+    @cached_property
+    def frame(self) -> Marks:
+        return self.model.manifest.frame(self.source, self.target)
+
+    def framed(self, tokens: Sequence[int]) -> tuple[int, ...]:
+        """What the encoder is given for a sentence's tokens."""
+        return *self.frame.before_source, *tokens, *self.frame.after_source
+
+    def read(self, framed: Sequence[int], target: Sequence[int]) -> Reading:
+        """The pass in which the model gives `target`, its end token included."""
+        return self.model.network.read(framed, [*self.frame.before_target, *target[:-1]])

@@ -1,0 +1,1 @@
+"""The way from a text to its translation: split, protect, decode, check, restore, assemble."""

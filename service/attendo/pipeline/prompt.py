@@ -1,0 +1,93 @@
+"""One way of putting a sentence to a model, and of reading the model's answers."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import regex
+
+from attendo.engine.search import Hypothesis
+from attendo.models.served import Leg
+from attendo.text.checks import NUMBER, Problem, find_problems
+from attendo.text.folding import fold, unfold_copies
+from attendo.text.masking import LETTERS, Mask
+from attendo.text.protection import Span
+from attendo.text.segments import Segment
+from attendo.text.tokenizer import UNKNOWN
+
+_CAPITAL = regex.compile(r"\p{Lu}(?!\d)")  # but not a stand-in's
+_FIRST_LETTER = regex.compile(r"(?<=^\W*)\p{Ll}|\bi\b")
+_SHOUT = regex.compile(r"\p{Lu}{4}|\p{Lu}\W+\p{Lu}{2}|\p{Lu}{2}\W+\p{Lu}")
+_PAUSES = ",;:"
+
+
+class Wording(NamedTuple):
+    """The default suits nearly every sentence. The rest are for a second try."""
+
+    letter: str = LETTERS[0]
+    """Of the stand-ins."""
+    hide_numbers: bool = False
+    as_sentence: bool = False
+    """With a capital and a full stop, which is all that some models have seen."""
+
+
+class Candidate(NamedTuple):
+    text: str
+    problems: frozenset[Problem]
+    source_tokens: tuple[int, ...]
+    """As the model saw them."""
+    hypothesis: Hypothesis
+
+
+class Prompt:
+    def __init__(self, segment: Segment, leg: Leg, wording: Wording = Wording()) -> None:  # noqa: B008
+        self._leg = leg
+        self._source = source = segment.text
+        spans = [
+            Span(start - segment.start, end - segment.start) for start, end in segment.protected
+        ]
+        if wording.hide_numbers:
+            spans += (Span(*match.span()) for match in NUMBER.finditer(source))
+        self.mask = Mask(source, spans, wording.letter)
+
+        text = fold(self.mask.text, leg.model.tokenizer)
+        self._capitals = text.isupper() and bool(_SHOUT.search(text))  # not just an acronym
+        if self._capitals:
+            text = _CAPITAL.sub(lambda match: match[0].lower(), text)
+        if self._capitals or wording.as_sentence:
+            text = _FIRST_LETTER.sub(lambda match: match[0].upper(), text)
+        self._added_stop = wording.as_sentence and text[-1:].isalnum()
+        self._text = text + "." * self._added_stop
+        self.tokens = leg.model.tokenizer.encode(self._text)
+        self.framed = leg.framed(self.tokens)
+
+    def read(self, hypothesis: Hypothesis) -> Candidate:
+        model = self._leg.model
+        finished = hypothesis.tokens[-1:] == (model.manifest.end_token,)
+        tokens = hypothesis.tokens[:-1] if finished else hypothesis.tokens
+        text = model.spellers[self._leg.target].repair(model.tokenizer.decode(tokens))
+
+        problems = self._check(text, tokens)
+        if not finished:
+            problems.add(Problem.LENGTH_LIMIT)
+        if not any(map(str.isalnum, self.mask.without_stand_ins(text))):
+            # Better the user's own words than none.
+            return Candidate(self._source, frozenset(problems), self.framed, hypothesis)
+        return Candidate(self._restore(text), frozenset(problems), self.framed, hypothesis)
+
+    def _check(self, text: str, tokens: Sequence[int]) -> set[Problem]:
+        length = max(1, len(self.tokens))
+        plain_source, plain = map(self.mask.without_stand_ins, (self._text, text))
+        problems = find_problems(plain_source, plain, len(tokens) / length, length)
+        if UNKNOWN in text:
+            problems.add(Problem.UNKNOWN_CHARACTER)
+        if not self.mask.is_intact(text):
+            problems.add(Problem.PLACEMENT_GUESSED)
+        return problems
+
+    def _restore(self, text: str) -> str:
+        text = unfold_copies(text.replace(UNKNOWN, ""), self._source, self._leg.model.tokenizer)
+        if self._added_stop:
+            text = text.removesuffix(".")
+        elif self._text[-1:] in _PAUSES and text.endswith("."):
+            text = text[:-1] + self._text[-1:]  # the sentence goes on in the next piece
+        return self.mask.restore(text.upper() if self._capitals else text).strip(" ")

@@ -1,0 +1,188 @@
+"""The requests and results that HTTP and Python callers share."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from attendo.errors import InvalidRequest, explain
+from attendo.text.checks import Problem
+from attendo.text.segments import Split
+
+AUTO = "auto"
+
+AttentionKind = Literal["cross", "encoder", "decoder"]
+Tensor = list[list[list[list[float]]]]
+Range = Annotated[tuple[int, int], Field(description="Start and end, in Unicode code points.")]
+
+Text = Annotated[str, Field(min_length=0)]
+"""The constraint makes pydantic read the string, and so refuse a lone surrogate."""
+
+Language = Annotated[str, Field(max_length=40)]
+Texts = Annotated[
+    list[Text],
+    Field(fail_fast=True),
+    BeforeValidator(
+        lambda given: given if isinstance(given, list) else [given],
+        json_schema_input_type=str | list[str],
+    ),
+]
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, use_attribute_docstrings=True)
+
+    @classmethod
+    def read(cls, **fields: Any) -> Self:
+        try:
+            return cls(**fields)
+        except ValidationError as error:
+            raise InvalidRequest(explain(error.errors())) from error
+
+
+class AttentionOptions(Request):
+    """The model's own weights, untouched, over every token that it saw."""
+
+    kinds: list[AttentionKind] = Field(default=["cross"], min_length=1, max_length=3)
+    layers: Annotated[list[int], Field(min_length=1, max_length=256)] | Literal["all"] = "all"
+    """Counted from 0."""
+    heads: Literal["mean", "all"] = "mean"
+
+
+class TextRequest(Request):
+    text: Texts
+    """A text, or a list of texts."""
+
+
+class PairRequest(TextRequest):
+    target: Language
+    """A language tag, such as `de`, `de-DE` or `deu_Latn`."""
+    source: Language = AUTO
+    """A language tag, or `auto` to detect each text's language."""
+    model: Annotated[str, Field(max_length=300)] | None = None
+    """One of the served models. By default the first that has the pair."""
+    attention: AttentionOptions | bool = False
+    """`true` gives the one cross-attention matrix that a person should look at."""
+
+
+class TranslateRequest(PairRequest):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [{"text": "The cat sleeps. It is late.", "source": "en", "target": "de"}]
+        }
+    )
+
+    beam_size: int = Field(default=4, ge=1)
+    """1 is greedy search."""
+    length_penalty: float | None = Field(default=None, ge=-10, le=10)
+    """A hypothesis's log-probability is divided by its length to this power."""
+    alternatives: int = Field(default=0, ge=0)
+    """At most this many further distinct translations, best first."""
+    format: Literal["text"] = "text"
+    split: Split = "lines"
+    """`lines`: a line break ends a sentence and is kept. `paragraphs`: single line breaks are
+    soft wraps. `none`: each text is one sentence."""
+
+
+class ScoreRequest(PairRequest):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [
+                {
+                    "text": "It is late.",
+                    "translation": "Es ist spät.",
+                    "source": "en",
+                    "target": "de",
+                }
+            ]
+        }
+    )
+
+    translation: Texts
+    """One for each text. Each pair is read as one sentence."""
+
+
+class Result(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+def _if_asked_for() -> Any:
+    return Field(default=None, exclude_if=lambda value: value is None)
+
+
+class Caveat(Result):
+    code: Problem
+    message: str
+
+
+class Alternative(Result):
+    text: str
+    confidence: float
+
+
+class SentenceAttention(Result):
+    source_span: Range
+    target_span: Range
+    source_tokens: list[str]
+    target_tokens: list[str]
+    decoder_tokens: list[str] | None = _if_asked_for()
+    """The decoder's inputs, which are the keys of its self-attention."""
+    attention: dict[AttentionKind, Tensor]
+    """Each is [layer][head][query token][key token], and each row sums to 1."""
+
+
+class Translation(Result):
+    text: str
+    source: str
+    target: str
+    models: list[str]
+    """Empty if there was nothing to translate."""
+    confidence: float
+    """The geometric mean of the tokens' probabilities."""
+    warnings: list[Caveat]
+    log_probability: float | None = _if_asked_for()
+    """Of a given translation: the natural log, summed over its tokens and its end token."""
+    alternatives: list[Alternative] | None = _if_asked_for()
+    sentences: list[SentenceAttention] | None = _if_asked_for()
+
+
+class Translations(Result):
+    translations: list[Translation]
+    """In the order of the texts."""
+
+
+class Detection(Result):
+    language: str
+    confidence: float
+
+
+class Detections(Result):
+    detections: list[Detection]
+
+
+class Pair(Result):
+    source: str
+    target: str
+    models: list[str]
+    """Two, if the translation goes through English."""
+
+
+class Languages(Result):
+    pairs: list[Pair]
+
+
+class ModelInfo(Result):
+    name: str
+    source: str
+    revision: str | None
+    licence: str | None
+    precision: str
+    device: str
+    state: Literal["loaded", "unloaded"]
+    pairs: int
+    encoder_layers: int
+    decoder_layers: int
+    heads: int
+
+
+class Models(Result):
+    models: list[ModelInfo]

@@ -1,0 +1,91 @@
+"""Each setting is declared once, here: flag, `ATTENDO_` variable, Python argument and help."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import platformdirs
+from pydantic import BeforeValidator, Field, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from attendo.bundle import Precision
+from attendo.errors import InvalidRequest, explain
+
+DEFAULT_MODEL = "google-t5/t5-small"
+
+WIDEST_BEAM = 32
+"""The output layer's graphs offer no more candidates than this."""
+
+
+def _as_list(given: object) -> list[str]:
+    """A variable separates its values by commas; a flag may also be repeated."""
+    values = given if isinstance(given, list | tuple) else [given]
+    return [part.strip() for value in values for part in str(value).split(",") if part.strip()]
+
+
+Several = Annotated[list[str], NoDecode, BeforeValidator(_as_list)]
+
+
+class Settings(BaseSettings):
+    """What every interface needs."""
+
+    model_config = SettingsConfigDict(env_prefix="ATTENDO_", env_ignore_empty=True, frozen=True)
+
+    model: Several = Field(
+        default=[],
+        description=f"A hub id, checkpoint folder or bundle folder. {DEFAULT_MODEL} if none.",
+    )
+    precision: Precision = Field(
+        default="int8", description="To which a checkpoint is exported. A bundle has its own."
+    )
+    cache_dir: Path = Field(
+        default=platformdirs.user_cache_path("attendo"), description="Where exports are kept."
+    )
+    device: Literal["auto", "cpu"] = Field(default="auto", description="Where the models run.")
+    threads: int | None = Field(
+        default=None, ge=1, description="Workers. One for each core of the CPU quota if not given."
+    )
+    cache_size: int = Field(
+        default=10_000, ge=0, description="Sentences to remember. 0 turns the cache off."
+    )
+    max_beam_size: int = Field(
+        default=16, ge=4, le=WIDEST_BEAM, description="The widest beam that a request may ask for."
+    )
+    max_attention_values: int = Field(
+        default=2_000_000, ge=0, description="The most attention weights in one response."
+    )
+
+    @classmethod
+    def read(cls, **given: Any) -> Self:
+        """What is not given comes from the environment."""
+        try:
+            return cls(**{name: value for name, value in given.items() if value is not None})
+        except ValidationError as error:
+            raise InvalidRequest(f"A setting is wrong. {explain(error.errors())}") from error
+
+
+class ServerSettings(Settings):
+    host: str = Field(default="127.0.0.1", description="0.0.0.0 listens on every interface.")
+    port: int = Field(default=8000, ge=0, le=65535, description="0 takes any free port.")
+    api_keys: Several = Field(
+        default=[], repr=False, description="If any are given, work needs one of them."
+    )
+    cors_origins: Several = Field(
+        default=[], description="Origins whose pages may call the API, or * for all."
+    )
+    max_body_bytes: int = Field(default=2 * 2**20, ge=1, description="The largest request body.")
+    max_texts: int = Field(default=1000, ge=1, description="The most texts in one request.")
+    max_characters: int = Field(
+        default=100_000, ge=1, description="The most characters in one request."
+    )
+    queue_seconds: float = Field(
+        default=60, gt=0, description="Past this much accepted work, requests get 429."
+    )
+    deadline_seconds: float = Field(
+        default=1800, gt=0, description="After this long, a request is stopped with 504."
+    )
+    drain_seconds: float = Field(
+        default=60, ge=0, description="How long accepted requests may go on after SIGTERM."
+    )
+    log_level: Literal["debug", "info", "warning", "error"] = Field(
+        default="info", description="At info, each request is logged."
+    )

@@ -1,0 +1,127 @@
+"""The one pipeline that HTTP, the command line and Python callers share."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+from joblib import cpu_count
+
+from attendo import metrics, schema
+from attendo.engine.job import Job
+from attendo.engine.workers import Engine
+from attendo.errors import InvalidRequest
+from attendo.models.catalog import Catalog
+from attendo.models.served import ServedModel
+from attendo.models.store import find_bundle
+from attendo.pipeline import attention
+from attendo.pipeline.relay import Relay
+from attendo.pipeline.results import present
+from attendo.pipeline.routing import choose_routes, detect_language
+from attendo.pipeline.scoring import GivenPair
+from attendo.settings import DEFAULT_MODEL, Settings
+
+
+class Translator:
+    """Safe to share between threads, whose sentences are then batched together.
+
+    >>> with Translator() as translator:
+    ...     translator.translate("It is late.", target="de").translations[0].text
+    'Es ist spät.'
+    """
+
+    def __init__(
+        self, model: object = None, *, settings: Settings | None = None, **options: Any
+    ) -> None:
+        """`model` and the options are those of `attendo translate`, such as `threads=2`."""
+        self.settings = settings = settings or Settings.read(model=model, **options)
+        bundles = [find_bundle(name, settings) for name in settings.model or [DEFAULT_MODEL]]
+        self.catalog = Catalog([ServedModel(bundle) for bundle in bundles])
+        # Unlike os.cpu_count, this one knows a container's CPU quota.
+        workers = settings.threads or cpu_count()
+        self.engine = Engine(workers=workers, cache_size=settings.cache_size)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.engine.close()
+
+    def translate(self, text: str | list[str], **options: Any) -> schema.Translations:
+        """The options are the fields of `POST /v1/translate`."""
+        with self.engine.job() as job:
+            return self.run_translate(schema.TranslateRequest.read(text=text, **options), job)
+
+    def score(
+        self, text: str | list[str], translation: str | list[str], **options: Any
+    ) -> schema.Translations:
+        """The options are the fields of `POST /v1/score`."""
+        request = schema.ScoreRequest.read(text=text, translation=translation, **options)
+        with self.engine.job() as job:
+            return self.run_score(request, job)
+
+    def detect(self, text: str | list[str]) -> schema.Detections:
+        texts = schema.TextRequest.read(text=text).text
+        found = (detect_language(text, self.catalog) for text in texts)
+        return schema.Detections(detections=[schema.Detection(**f._asdict()) for f in found])
+
+    def languages(self) -> schema.Languages:
+        return schema.Languages(pairs=[
+            schema.Pair(source=source, target=target, models=[leg.model.name for leg in legs])
+            for source, target, legs in self.catalog.routes
+        ])  # fmt: skip
+
+    def models(self) -> schema.Models:
+        return schema.Models(models=[model.describe() for model in self.catalog.models.values()])
+
+    def warm_up(self) -> None:
+        """A real translation by each model, which also gives the engine its first pace."""
+        for name, model in self.catalog.models.items():
+            source, target = model.manifest.pairs[0]
+            self.translate("The house is small.", source=source, target=target, model=name)
+
+    def run_translate(self, request: schema.TranslateRequest, job: Job) -> schema.Translations:
+        """For a caller that keeps the job, so as to cancel it."""
+        with metrics.PHASE_SECONDS.labels("route").time():
+            self._check_beam(request)
+            routes = choose_routes(request.text, request, self.catalog)
+            relay = Relay(request.text, routes, request)
+            if request.attention:
+                if any(len(route.legs) > 1 for route in routes):
+                    raise InvalidRequest("A translation through English has no single attention.")
+                pieces = relay.pieces(range(len(routes)))
+                sizes = ((piece.translator.leg, len(piece.prompt.framed)) for piece in pieces)
+                attention.check_size(request.attention, sizes, self.settings.max_attention_values)
+        with metrics.PHASE_SECONDS.labels("translate").time():
+            for _ in relay.run(job):
+                pass
+        with metrics.PHASE_SECONDS.labels("present").time():
+            done = zip(relay.passages, routes, strict=True)
+            translations = [present(passage, route, request, job) for passage, route in done]
+        return schema.Translations(translations=translations)
+
+    def run_score(self, request: schema.ScoreRequest, job: Job) -> schema.Translations:
+        _check_paired(request.text, request.translation)
+        routes = choose_routes(request.text, request, self.catalog)
+        pairs = list(map(GivenPair.on, routes, request.text, request.translation))
+        if request.attention:
+            sizes = ((pair.leg, max(map(len, pair.tokens))) for pair in pairs)
+            attention.check_size(request.attention, sizes, self.settings.max_attention_values)
+        with metrics.PHASE_SECONDS.labels("score").time():
+            return schema.Translations(translations=[pair.score(request, job) for pair in pairs])
+
+    def _check_beam(self, request: schema.TranslateRequest) -> None:
+        widest = self.settings.max_beam_size
+        if request.beam_size > widest:
+            raise InvalidRequest(f"beam_size may be at most {widest}.")
+        if request.alternatives >= widest:
+            raise InvalidRequest(f"alternatives may be at most {widest - 1}.")
+
+
+def _check_paired(texts: Sequence[str], translations: Sequence[str]) -> None:
+    if len(texts) != len(translations):
+        raise InvalidRequest(
+            f"text has {len(texts)} items and translation has {len(translations)}. "
+            "Give one translation for each text."
+        )
