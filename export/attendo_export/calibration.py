@@ -46,26 +46,22 @@ def random_pairs(checkpoint: Checkpoint, count: int) -> list[tuple[list[int], li
     return pairs
 
 
-def calibrate(checkpoint: Checkpoint) -> tuple[CacheScales, Tensor]:
-    """The scales of an int8 cache, and a sample of the decoder's states [samples, width]."""
+def calibrate(checkpoint: Checkpoint) -> tuple[CacheScales, dict[str, Tensor]]:
+    """The scales of an int8 cache, and each linear layer's inputs [samples, channels] by name."""
     network, config = checkpoint.network, checkpoint.network.config
-    projections = [
-        *(layer.get_submodule("self_attention.project") for layer in network.decoder.layers),
-        *network.memory,
-    ]
-    peaks = {module: torch.full((2 * config.attention_width,), 1e-6) for module in projections}
-
-    def record(module: nn.Module, _: object, projected: Tensor) -> None:
-        keys_and_values = projected[:, -2 * config.attention_width :]
-        peaks[module] = peaks[module].maximum(keys_and_values.abs().amax(dim=0))
-
-    hooks = [module.register_forward_hook(record) for module in projections]
-    states = [
-        network(torch.tensor(source), torch.tensor(target)).states
-        for source, target in random_pairs(checkpoint, SAMPLES)
-    ]
+    linears = {name: m for name, m in network.named_modules() if isinstance(m, nn.Linear)}
+    seen: dict[nn.Module, list[Tensor]] = {module: [] for module in linears.values()}
+    hooks = [m.register_forward_pre_hook(lambda m, given: seen[m].append(given[0])) for m in seen]
+    for source, target in random_pairs(checkpoint, SAMPLES):
+        seen[network.output].append(network(torch.tensor(source), torch.tensor(target)).states)
     for hook in hooks:
         hook.remove()
-    scales = torch.stack(list(peaks.values())) * HEADROOM / 127
-    scales = scales.view(2, -1, 2, 1, config.heads, 1, config.head_size)
-    return CacheScales(*scales), torch.cat(states)
+    inputs = {name: torch.cat(seen.pop(module)) for name, module in linears.items()}
+
+    peaks = torch.stack([  # of the keys and values, which come last in a projection
+        linears[name](inputs[name])[:, -2 * config.attention_width :].abs().amax(dim=0)
+        for pattern in ("decoder.layers.{}.self_attention.project", "memory.{}")
+        for name in map(pattern.format, range(config.decoder_layers))
+    ])  # fmt: skip
+    scales = peaks.clamp(min=1e-6) * HEADROOM / 127
+    return CacheScales(*scales.view(2, -1, 2, 1, config.heads, 1, config.head_size)), inputs

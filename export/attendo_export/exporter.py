@@ -51,8 +51,8 @@ def export_checkpoint(
         scales = None
         if precision == "int8":
             log.info("Quantizing %s", source.name)
-            scales, states = calibrate(checkpoint)
-            network = quantize(network, states)
+            scales, inputs = calibrate(checkpoint)
+            network = quantize(network, inputs)
         writer = GraphWriter(folder)
         for name, graph in trace_graphs(network, kernel, scales):
             log.info("Traced the %s graph", name)

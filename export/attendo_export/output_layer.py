@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from attendo_export.operators import take_rows
-from attendo_export.quantization import BalancedInt8Linear, Int8Embedding, Int8Linear
+from attendo_export.quantization import Int8Embedding, Int8Linear
 from attendo_model.attention import MASKED
 from attendo_model.transformer import Transformer
 
@@ -74,7 +74,8 @@ class ScreenedOutput(nn.Module):
     def __init__(
         self,
         weight: Tensor,  # [vocabulary, width]
-        states: Tensor,  # [samples, width]
+        bias: Tensor | None,  # [vocabulary]
+        balance: Tensor,  # [width]
         common: Tensor,  # [common], token ids
         rare: Tensor,  # [rare], token ids in random order, since a block offers only its best
         reduction: Tensor,  # [rank, width]
@@ -82,18 +83,26 @@ class ScreenedOutput(nn.Module):
     ) -> None:
         super().__init__()
         self.common, self.rare = nn.Buffer(common), nn.Buffer(rare)
-        self.common_output = BalancedInt8Linear(weight[common], states)
+        common_bias, rare_bias = (None, None) if bias is None else (bias[common], bias[rare])
+        self.damping = nn.Buffer(1 / balance)
+        self.common_output = Int8Linear(weight[common] * balance, common_bias)
         self.reduction = nn.Buffer(reduction.T.contiguous())
-        self.screen = Int8Linear(screen)
-        self.rows = Int8Embedding(weight)
+        self.screen = Int8Linear(screen, rare_bias)
+        self.rare_rows = Int8Embedding(weight[rare] * balance)
 
     def forward(self, states: Tensor, count: Tensor) -> tuple[Tensor, Tensor]:
-        ranking, _ = self.screen.unscaled(states @ self.reduction)  # [rows, rare]
+        reduced, bias = states @ self.reduction, self.screen.bias
+        # [rows, rare]. A row's scale changes no ranking, unless a bias has to be added.
+        ranking = self.screen.unscaled(reduced)[0] if bias is None else self.screen(reduced)
         blocks, starts = best_blocks(ranking, RESCORED)
-        favourites = take_rows(self.rare, starts + blocks.argmax(dim=2))  # [rows, RESCORED]
-        rescored = (self.rows(favourites) @ states[:, :, None]).flatten(1)
+        places = starts + blocks.argmax(dim=2)  # [rows, RESCORED]
+        favourites = take_rows(self.rare, places)
 
-        logits = torch.cat([rescored, self.common_output(states)], dim=1)
+        damped = states * self.damping
+        rescored = (self.rare_rows(places) @ damped[:, :, None]).flatten(1)
+        if bias is not None:
+            rescored = rescored + take_rows(bias, places)
+        logits = torch.cat([rescored, self.common_output(damped)], dim=1)
         scores, best = top_k(logits.log_softmax(dim=-1), count)
         tokens = torch.where(
             best < RESCORED,

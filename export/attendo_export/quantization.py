@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from attendo_export.operators import operator, take_rows
-from attendo_model.layers import FeedForwardBlock
+from attendo_model.layers import FeedForwardBlock, Residual
 from attendo_model.transformer import Transformer
 
 WEIGHT_LIMIT = 64
@@ -61,18 +61,35 @@ class Int8Linear(nn.Module):
         return product, row_scales
 
 
-class BalancedInt8Linear(Int8Linear):
-    """Shares each input channel's size evenly between activations and weights.
+def find_balance(weight: Tensor, inputs: Tensor) -> Tensor:
+    """Factors [channels] to move from `inputs` [samples, channels] into `weight`'s columns.
 
-    A few channels of the decoder's last states dwarf the others. Quantized as they are, the
-    output layer alone would cause nine tenths of t5-small's error.
+    A few channels of a model's states dwarf the others, and would leave those few bits. How
+    much of that the weights can take over differs by layer, so several shares are tried.
     """
+    sizes = inputs.square().mean(dim=0).sqrt() + 0.05 * inputs.square().mean().sqrt()
+    ratios = sizes / weight.square().mean(dim=0).sqrt().clamp(min=1e-6)
+    sample = weight[:: 1 + len(weight) // 4096]
 
-    def __init__(self, weight: Tensor, states: Tensor) -> None:
-        """`states` [samples, inputs] are typical inputs."""
-        sizes = states.square().mean(dim=0).sqrt() + 0.05 * states.square().mean().sqrt()
-        balance = (sizes / weight.square().mean(dim=0).sqrt().clamp(min=1e-6)).sqrt()
-        super().__init__(weight * balance)
+    def rounded(matrix: Tensor, limit: int) -> Tensor:
+        integers, scales = quantize_rows(matrix, limit)
+        return integers * scales[:, None]
+
+    def error(balance: Tensor) -> float:
+        found = rounded(inputs / balance, 127) @ rounded(sample * balance, WEIGHT_LIMIT).T
+        return float((found - inputs @ sample.T).norm())
+
+    return min((ratios**share for share in (0, 0.25, 0.5)), key=error)
+
+
+def centred(output_weight: Tensor) -> Tensor:
+    """What all tokens' rows have in common changes no probability, and only uses up bits."""
+    return output_weight - output_weight.mean(dim=0)
+
+
+class BalancedInt8Linear(Int8Linear):
+    def __init__(self, weight: Tensor, bias: Tensor | None, balance: Tensor) -> None:
+        super().__init__(weight * balance, bias)
         self.damping = nn.Buffer(1 / balance)
 
     def forward(self, x: Tensor) -> Tensor:
@@ -90,12 +107,20 @@ class Int8Embedding(nn.Module):
         return take_rows(self.weight, tokens).float() * take_rows(self.scales, tokens)
 
 
-def quantize(network: Transformer, states: Tensor) -> Transformer:
-    """A copy of the network that can be exported, but no longer run, in PyTorch."""
+def quantize(network: Transformer, inputs: dict[str, Tensor]) -> Transformer:
+    """A copy of the network that can be exported, but no longer run, in PyTorch.
+
+    `inputs` has typical inputs of each linear layer, by its name.
+    """
     network = copy.deepcopy(network, memo={id(p): p for p in network.parameters()})
+    weight = centred(network.output.weight)
+    output = BalancedInt8Linear(weight, network.output.bias, find_balance(weight, inputs["output"]))
+    network.register_module("output", output)
     network.register_module("embedding", Int8Embedding(network.embedding.weight))
-    network.register_module("output", BalancedInt8Linear(network.output.weight, states))
-    for module in list(network.modules()):
+    for path, module in list(network.named_modules()):
+        if isinstance(module, Residual) and module.norm_first:
+            first = "expand" if isinstance(module, FeedForwardBlock) else "project"
+            _balance_into_norm(module, first, inputs[f"{path}.{first}"])
         if isinstance(module, FeedForwardBlock) and _ends_in_relu(module):
             module.activation = nn.Identity()
             contract = Int8Linear(module.contract.weight, module.contract.bias, rectify=True)
@@ -104,6 +129,15 @@ def quantize(network: Transformer, states: Tensor) -> Transformer:
             if isinstance(child, nn.Linear):
                 module.register_module(name, Int8Linear(child.weight, child.bias))
     return network
+
+
+def _balance_into_norm(block: Residual, name: str, inputs: Tensor) -> None:
+    """Where a norm feeds just this layer, it can divide by the balance for nothing."""
+    weight, bias = (getattr(block.get_submodule(name), part) for part in ("weight", "bias"))
+    balance = find_balance(weight, inputs)
+    block.register_module(name, Int8Linear(weight * balance, bias))
+    for part, value in list(block.norm.named_parameters()):
+        block.norm.register_parameter(part, nn.Parameter(value / balance))
 
 
 def _ends_in_relu(block: FeedForwardBlock) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 import wordfreq
 from sentencepiece import SentencePieceProcessor
-from torch import Tensor
+from torch import Tensor, nn
 
 from attendo.bundle import TOKENIZER, Bundle, graph_path
 from attendo.engine.interface import Continuations, Task
@@ -19,6 +19,7 @@ from attendo.engine.runtime import Array
 from attendo.engine.search import SearchOptions
 from attendo.engine.workers import Engine
 from attendo_export.output_layer import BLOCK, ScreenedOutput
+from attendo_export.quantization import centred, find_balance
 from attendo_export.storage import GraphWriter
 from attendo_export.tracing import trace_output
 from attendo_model.transformer import Transformer
@@ -44,9 +45,9 @@ class RecordingModel(OnnxModel):
 
 def add_screen(bundle: Bundle, network: Transformer, writer: GraphWriter) -> None:
     """Replace the bundle's output graph with a screened one, if that proves good enough."""
-    weight = network.output.weight
+    output = network.output
     pairs = [pair for pair in bundle.manifest.pairs if pair[0] in wordfreq.available_languages()]
-    if len(weight) < SMALLEST_VOCABULARY or not pairs:
+    if output.out_features < SMALLEST_VOCABULARY or not pairs:
         return
     log.info("Fitting a screen for the output layer")
     states = _translate_random_words(bundle, pairs)
@@ -56,9 +57,9 @@ def add_screen(bundle: Bundle, network: Transformer, writer: GraphWriter) -> Non
 
     path = graph_path(bundle.folder, "output")
     exact = path.read_bytes()
-    writer.save("output", trace_output(_fit(weight, fitting), network.config.width))
+    writer.save("output", trace_output(_fit(output, fitting), network.config.width))
     found = np.array(OnnxModel(bundle).continuations(held_out.numpy(), 4).tokens)
-    best = (held_out @ weight.T).argmax(dim=1, keepdim=True).numpy()
+    best = output(held_out).argmax(dim=1, keepdim=True).numpy()
     misses = 1 - (found == best).any(axis=1).mean()
     log.info("The screen overlooks %.2f%% of best tokens", 100 * misses)
     if misses > ALLOWED_MISSES:
@@ -104,9 +105,10 @@ def _dress_as_sentence(words: Array, random: np.random.Generator) -> str:
     return f"{text[0].upper()}{text[1:]}."
 
 
-def _fit(weight: Tensor, states: Tensor) -> ScreenedOutput:
+def _fit(output: nn.Linear, states: Tensor) -> ScreenedOutput:
+    weight = centred(output.weight)
     size, width = weight.shape
-    usage = torch.stack([(part @ weight.T).softmax(-1).sum(0) for part in states.split(1000)])
+    usage = torch.stack([output(part).softmax(-1).sum(0) for part in states.split(1000)])
     rare_count = size * 4 // 5 // BLOCK * BLOCK
     rare, common = usage.sum(0).argsort(stable=True).split(rare_count)
     rare = rare[torch.randperm(rare_count, generator=torch.Generator().manual_seed(0))]
@@ -114,9 +116,9 @@ def _fit(weight: Tensor, states: Tensor) -> ScreenedOutput:
     # An SVD of the rare rows, in coordinates in which the states vary alike in all directions.
     variances, axes = torch.linalg.eigh(states.T @ states / len(states))
     spread = (variances.clamp(min=0) + 0.1 * variances.median()).sqrt()
-    centred = weight[rare] - weight[rare].mean(dim=0)  # a shift changes no ranking
-    tokens, strengths, directions = torch.linalg.svd(centred @ axes * spread, full_matrices=False)
+    tokens, strengths, directions = torch.linalg.svd(centred(weight[rare]) @ axes * spread, False)
     rank = width // 4
     share = strengths[:rank].sqrt()  # half to each factor, which suits int8 best
     reduction = share[:, None] * directions[:rank] @ (axes / spread).T
-    return ScreenedOutput(weight, states, common, rare, reduction, tokens[:, :rank] * share)
+    balance, screen = find_balance(weight, states[:2000]), tokens[:, :rank] * share
+    return ScreenedOutput(weight, output.bias, balance, common, rare, reduction, screen)

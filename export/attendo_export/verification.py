@@ -12,7 +12,7 @@ from attendo_model.checkpoint import Checkpoint
 
 SAMPLES = 6
 
-TOLERANCE: dict[Precision, float] = {"float32": 1e-3, "int8": 1.0}
+TOLERANCE: dict[Precision, float] = {"float32": 1e-3, "int8": 0.6}
 """Of the mean error in log-probability. A wrong graph is off by several units."""
 
 

@@ -15,8 +15,8 @@ from attendo.text.checks import Problem, severity
 from attendo.text.masking import LETTERS, MOST_STAND_INS
 from attendo.text.segments import CLAUSE_CUTS, Segment
 
-LONGEST = 128
-"""Tokens. Models learn from few longer sentences, and begin to leave parts out."""
+LONGEST = 64
+"""Tokens. Models learn from few longer sentences, and past this they begin to leave parts out."""
 
 RETRY_BEAM = 4
 
@@ -79,7 +79,7 @@ class SentenceTranslator:
                 best = Sentence(segment, candidates)
             if not best.best.problems:
                 return [best]
-        if best.best.problems <= {Problem.UNKNOWN_CHARACTER, Problem.UNTRANSLATED}:
+        if best.best.problems == {Problem.UNKNOWN_CHARACTER}:
             return [best]  # pieces would fare no better
 
         pieces: list[Sentence] = []

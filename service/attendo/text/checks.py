@@ -13,6 +13,7 @@ class Problem(StrEnum):
 
     LENGTH_LIMIT = "length_limit"
     REPETITION = "repetition"
+    UNFINISHED = "unfinished"
     IMPLAUSIBLE_LENGTH = "implausible_length"
     NUMBER_CHANGED = "number_changed"
     UNTRANSLATED = "untranslated"
@@ -26,7 +27,8 @@ def severity(problems: Collection[Problem]) -> list[bool]:
 
 
 MESSAGES = {
-    Problem.LENGTH_LIMIT: "The model did not finish the translation",
+    Problem.LENGTH_LIMIT: "The translation reached the length limit",
+    Problem.UNFINISHED: "The translation breaks off before its end",
     Problem.REPETITION: "The translation repeats itself, and the source does not",
     Problem.IMPLAUSIBLE_LENGTH: "The translation is much shorter or longer than the source",
     Problem.NUMBER_CHANGED: "A number in the source is not in the translation",
@@ -44,6 +46,9 @@ REWRITTEN_NUMBER = regex.compile(
 )
 _THOUSANDS = regex.compile(r"(?<=\d)[.,'](?=\d{3}(?!\d))")
 _SPACED_THOUSANDS = regex.compile(r"(?<=\d)[.,']? ?(?=\d{3}(?!\d))|(?<=\d[.,]) (?=\d)")
+LONG = 24
+"""Tokens. A shorter sentence may lose its full stop and still be whole."""
+
 _WORD = regex.compile(r"[\p{L}\p{N}]+")
 _LOOP = regex.compile(r"(.{2,60}?)\1{2,}+")
 _INNER_STOP = regex.compile(r"\p{Ll}{3}[.!?]+[\"”]? \W?\p{L}")
@@ -56,6 +61,7 @@ def find_problems(source: str, translation: str, token_ratio: float, tokens: int
         Problem.REPETITION: _repeats(source_words, words),
         Problem.IMPLAUSIBLE_LENGTH: not words
         or _is_implausible(source, translation, token_ratio, tokens),
+        Problem.UNFINISHED: tokens >= LONG and _breaks_off(source, translation),
         Problem.NUMBER_CHANGED: _loses_number(source, translation),
         Problem.UNTRANSLATED: _is_echo(source, source_words, words),
     }
@@ -78,8 +84,10 @@ def _repeated_triples(words: list[str]) -> float:
 
 def _longest_loop(words: list[str]) -> int:
     """How often in a row anything with letters is said, if that is three times or more."""
-    loops = _LOOP.finditer(" ".join(words) + " ")
-    return max((len(m[0]) // len(m[1]) for m in loops if not m[1].strip().isdigit()), default=0)
+    loops = (m for m in _LOOP.finditer(" ".join(words) + " ") if not m[1].strip().isdigit())
+    counts = ((len(m[0]) // len(m[1]), " " in m[1]) for m in loops)
+    # A syllable may come three times in a real word, such as "erschienenen".
+    return max((count for count, whole_words in counts if whole_words or count > 3), default=0)
 
 
 def _is_implausible(source: str, translation: str, token_ratio: float, tokens: int) -> bool:
@@ -87,6 +95,10 @@ def _is_implausible(source: str, translation: str, token_ratio: float, tokens: i
     loses_sentence = len(_INNER_STOP.findall(translation)) < len(_INNER_STOP.findall(source))
     shortest = 0.8 if loses_sentence else 0.65 - 2 / tokens
     return not shortest <= token_ratio <= 2 + 6 / tokens
+
+
+def _breaks_off(source: str, translation: str) -> bool:
+    return source.rstrip('"”)').endswith(tuple(".!?,;:")) and translation[-1:].isalpha()
 
 
 def _loses_number(source: str, translation: str) -> bool:
@@ -107,5 +119,8 @@ def _numbers(text: str, thousands: regex.Pattern[str]) -> Counter[str]:
 
 def _is_echo(source: str, source_words: list[str], words: list[str]) -> bool:
     """Names and titles rightly stay as they are, so the source must have some ordinary words."""
-    ordinary = sum(word.isalpha() and not word[0].isupper() for word in _WORD.findall(source))
-    return ordinary >= 2 and words == source_words
+    ordinary = [word for word in _WORD.findall(source) if word.isalpha() and not word[0].isupper()]
+    copied = sum(word in words for word in ordinary)
+    if len(ordinary) >= 6 and copied >= 0.85 * len(ordinary):
+        return True
+    return len(ordinary) >= 2 and words == source_words

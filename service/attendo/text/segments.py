@@ -37,7 +37,7 @@ _CAPITALS = regex.compile(
 CLAUSE_CUTS = [
     regex.compile(r"(?<=\p{Ll}{3})[.!?…]++[\"”]?\s|[。！？]"),
     regex.compile(r"[;:]\s|\s[-–—]\s|[；：]"),
-    regex.compile(r",[\"”]?\s|[，、،]"),
+    regex.compile(r"(?:,[\"”]?\s|[，、،])(?![^()]{0,100}+\))"),  # outside brackets
 ]
 """Where a sentence may be divided, best first."""
 
