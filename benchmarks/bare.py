@@ -19,7 +19,7 @@ def tasks(translator, texts, target, beam_size, *, prune=False):
         early_stopping=manifest.early_stopping,
         prune=prune,
     )
-    encode = leg.model.tokenizer.encode
+    encode = leg.model.reader.encode
     return [Task(leg.model.network, leg.framed(encode(text)), options) for text in texts]
 
 
@@ -31,4 +31,4 @@ def decode(translator, tasks):
 def translate(translator, texts, target, beam_size, *, prune=False):
     (leg,) = translator.catalog.route("en", target).legs
     found = decode(translator, tasks(translator, texts, target, beam_size, prune=prune))
-    return [leg.model.tokenizer.decode(tokens).replace("\ufffd", "") for tokens in found]
+    return [leg.model.writer.decode(tokens).replace("\ufffd", "") for tokens in found]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from sentencepiece import SentencePieceProcessor
 from torch import Tensor, nn
 
 from attendo_model.checkpoint import Checkpoint
@@ -25,23 +24,21 @@ class CacheScales(NamedTuple):
 
 
 def random_pairs(checkpoint: Checkpoint, count: int) -> list[tuple[list[int], list[int]]]:
-    """Sources and decoder inputs, with tokens as common as in the tokenizer's training text."""
-    tokenizer = SentencePieceProcessor(str(checkpoint.tokenizer))
-    tokens = [
-        token
-        for token in range(tokenizer.get_piece_size())
-        if not (tokenizer.is_control(token) or tokenizer.is_unknown(token))
-    ]
-    odds = np.exp(tokenizer.get_score(tokens))
+    """Sources and decoder inputs, with tokens as common as Zipf's law has them."""
+    vocabularies = checkpoint.source_vocabulary, checkpoint.target_vocabulary
+    ranked = [np.array(vocabulary.commonest_first()) for vocabulary in vocabularies]
+    odds = 1 / (np.arange(min(map(len, ranked))) + 3)
+    longest = min(40, checkpoint.network.config.max_positions // 2)
     random = np.random.default_rng(0)
     sources, targets = list(checkpoint.sources.values()), list(checkpoint.targets.values())
     pairs = []
     for index in range(count):
-        text = random.choice(tokens, random.integers(3, 40), p=odds / odds.sum()).tolist()
+        ranks = random.choice(len(odds), random.integers(3, longest), p=odds / odds.sum())
+        text, translation = (tokens[ranks].tolist() for tokens in ranked)
         source, target = sources[index % len(sources)], targets[index % len(targets)]
         pairs.append((
             [*target.before_source, *source.before_source, *text, *source.after_source],
-            [checkpoint.start_token, *target.before_target, *text],
+            [checkpoint.start_token, *target.before_target, *translation],
         ))  # fmt: skip
     return pairs
 

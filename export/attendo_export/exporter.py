@@ -1,14 +1,12 @@
 """The steps from a checkpoint to a verified bundle."""
 
 import logging
-import shutil
-from dataclasses import asdict
 from pathlib import Path
 from typing import Literal
 
 import torch
 
-from attendo.bundle import MANIFEST, TOKENIZER, Bundle, Manifest, Marks, Network, Precision
+from attendo.bundle import MANIFEST, Bundle, Manifest, Network, Precision
 from attendo.errors import ModelError
 from attendo_export.calibration import calibrate
 from attendo_export.kernels import FusedKernel, StandardKernel
@@ -20,8 +18,10 @@ from attendo_export.spellings import write_spellings
 from attendo_export.storage import GraphWriter
 from attendo_export.tracing import trace_graphs
 from attendo_export.verification import verify
-from attendo_model.checkpoint import Checkpoint, CheckpointError
+from attendo_export.vocabularies import name_languages, write_vocabularies
+from attendo_model.checkpoint import Checkpoint
 from attendo_model.families import load_checkpoint
+from attendo_model.files import CheckpointError
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +47,7 @@ def export_checkpoint(
     network, config = checkpoint.network, checkpoint.network.config
     fused = attention == "fused" and config.head_size % 8 == 0  # the operator's own limit
     kernel = FusedKernel(config) if fused else StandardKernel(config)
+    manifest = _describe(checkpoint, source, precision)
     with publishing(output) as folder:
         scales = None
         if precision == "int8":
@@ -57,27 +58,27 @@ def export_checkpoint(
         for name, graph in trace_graphs(network, kernel, scales):
             log.info("Traced the %s graph", name)
             writer.save(name, graph)
-        shutil.copyfile(checkpoint.tokenizer, folder / TOKENIZER)
-        write_spellings(folder, checkpoint.targets)
+        write_vocabularies(folder, checkpoint)
+        write_spellings(folder, manifest.targets)
 
-        draft = Bundle(folder, _describe(checkpoint, source, precision, folder))
+        draft = Bundle(folder, manifest)
         error = verify(draft, checkpoint)
         log.info("Verified against PyTorch: mean error in log-probability %.2g", error)
         if precision == "int8":
             add_screen(draft, checkpoint.network, writer)
-        manifest = _describe(checkpoint, source, precision, folder)
+        files = {path.name: path.stat().st_size for path in sorted(folder.iterdir())}
+        manifest = manifest.model_copy(update={"files": files})
         (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2), encoding="utf-8")
     return Bundle.open(output)
 
 
-def _describe(
-    checkpoint: Checkpoint, source: Source, precision: Precision, folder: Path
-) -> Manifest:
+def _describe(checkpoint: Checkpoint, source: Source, precision: Precision) -> Manifest:
+    sources, targets = name_languages(checkpoint, source.card("language"))
     config = checkpoint.network.config
     return Manifest(
         source=source.name,
         revision=source.revision,
-        licence=source.licence,
+        licence=", ".join(source.card("license")) or None,
         precision=precision,
         network=Network(
             encoder_layers=config.encoder_layers,
@@ -86,13 +87,13 @@ def _describe(
             head_size=config.head_size,
             cache_type=precision,
         ),
-        sources={name: Marks(**asdict(marks)) for name, marks in checkpoint.sources.items()},
-        targets={name: Marks(**asdict(marks)) for name, marks in checkpoint.targets.items()},
+        sources=sources,
+        targets=targets,
         start_token=checkpoint.start_token,
         end_token=checkpoint.end_token,
         max_source_tokens=config.max_positions,
         max_target_tokens=config.max_positions,
         length_penalty=checkpoint.length_penalty,
         early_stopping=checkpoint.early_stopping,
-        files={path.name: path.stat().st_size for path in sorted(folder.iterdir())},
+        files={},
     )

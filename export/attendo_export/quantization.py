@@ -116,7 +116,6 @@ def quantize(network: Transformer, inputs: dict[str, Tensor]) -> Transformer:
     weight = centred(network.output.weight)
     output = BalancedInt8Linear(weight, network.output.bias, find_balance(weight, inputs["output"]))
     network.register_module("output", output)
-    network.register_module("embedding", Int8Embedding(network.embedding.weight))
     for path, module in list(network.named_modules()):
         if isinstance(module, Residual) and module.norm_first:
             first = "expand" if isinstance(module, FeedForwardBlock) else "project"
@@ -126,7 +125,9 @@ def quantize(network: Transformer, inputs: dict[str, Tensor]) -> Transformer:
             contract = Int8Linear(module.contract.weight, module.contract.bias, rectify=True)
             module.register_module("contract", contract)
         for name, child in module.named_children():
-            if isinstance(child, nn.Linear):
+            if isinstance(child, nn.Embedding):
+                module.register_module(name, Int8Embedding(child.weight))
+            elif isinstance(child, nn.Linear):
                 module.register_module(name, Int8Linear(child.weight, child.bias))
     return network
 

@@ -9,15 +9,15 @@ import logging
 import numpy as np
 import torch
 import wordfreq
-from sentencepiece import SentencePieceProcessor
 from torch import Tensor, nn
 
-from attendo.bundle import TOKENIZER, Bundle, graph_path
+from attendo.bundle import Bundle, graph_path
 from attendo.engine.interface import Continuations, Task
 from attendo.engine.model import OnnxModel
 from attendo.engine.runtime import Array
 from attendo.engine.search import SearchOptions
 from attendo.engine.workers import Engine
+from attendo.text.tokenizer import open_tokenizers
 from attendo_export.output_layer import BLOCK, ScreenedOutput
 from attendo_export.quantization import centred, find_balance
 from attendo_export.storage import GraphWriter
@@ -70,7 +70,7 @@ def add_screen(bundle: Bundle, network: Transformer, writer: GraphWriter) -> Non
 def _translate_random_words(bundle: Bundle, pairs: list[tuple[str, str]]) -> Tensor:
     """The decoder's states, [samples, width]. Later rows come from later sentences."""
     model, manifest = RecordingModel(bundle), bundle.manifest
-    tokenizer = SentencePieceProcessor(str(bundle.folder / TOKENIZER))
+    tokenizer, _ = open_tokenizers(bundle.folder)
     random = np.random.default_rng(0)
     vocabularies = {source: _common_words(source) for source in {source for source, _ in pairs}}
     tasks = []
@@ -79,8 +79,9 @@ def _translate_random_words(bundle: Bundle, pairs: list[tuple[str, str]]) -> Ten
         text = _dress_as_sentence(random.choice(words, random.integers(4, 20), p=odds), random)
         frame = manifest.frame(*pairs[index])
         source = (*frame.before_source, *tokenizer.encode(text), *frame.after_source)
+        longest = min(2 * len(source), manifest.max_target_tokens)
         options = SearchOptions(
-            prefix=frame.before_target, end_token=manifest.end_token, max_length=2 * len(source)
+            prefix=frame.before_target, end_token=manifest.end_token, max_length=longest
         )
         tasks.append(Task(model, source, options))
     # One worker, so that the states are recorded in the order of the sentences.

@@ -4,11 +4,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from huggingface_hub import metadata_load, snapshot_download
-from huggingface_hub.errors import HFValidationError
+from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
 
 from attendo.errors import ModelError
 
-FILES = ["config.json", "model.safetensors", "*.model", "README.md"]
+# No code is fetched, and pickled weights only where there are no others.
+FILES = ["*.json", "*.model", "*.spm", "README.md", "model*.safetensors"]
+PICKLED = ["pytorch_model*.bin"]
 
 
 class Source(NamedTuple):
@@ -16,24 +18,30 @@ class Source(NamedTuple):
     name: str
     revision: str | None
 
-    @property
-    def licence(self) -> str | None:
-        card = self.folder / "README.md"
-        licence = (metadata_load(card) or {}).get("license") if card.exists() else None
-        return ", ".join(licence) if isinstance(licence, list) else licence
+    def card(self, field: str) -> list[str]:
+        """What the model's card lists under `field`."""
+        path = self.folder / "README.md"
+        found = (metadata_load(path) or {}).get(field, []) if path.exists() else []
+        return list(map(str, found if isinstance(found, list) else [found]))
 
 
 def find_source(model: str) -> Source:
     if (folder := Path(model)).is_dir():
         return Source(folder, folder.resolve().name, None)
     try:
-        folder = Path(snapshot_download(model, allow_patterns=FILES))
+        folder = Path(snapshot_download(model, allow_patterns=FILES, ignore_patterns="*/*"))
+        if not any(folder.glob("model*.safetensors")):
+            snapshot_download(model, revision=folder.name, allow_patterns=PICKLED)
     except HFValidationError as error:
         raise ModelError(f"{model} is neither a folder nor a model id.") from error
+    except RepositoryNotFoundError as error:
+        raise ModelError(
+            f"{model} is not a folder, and the Hub has no such public model."
+        ) from error
     except OSError as error:
         raise ModelError(
             f"{model} is not a folder, and cannot be fetched from the Hugging Face Hub "
-            f"({str(error).splitlines()[0]}). Check the name and the network, "
+            f"({str(error).splitlines()[0].rstrip('.')}). Check the name and the network, "
             "or give a folder that holds the model."
         ) from error
     return Source(folder, model, folder.name)

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import wordfreq
 
-from attendo.bundle import SPELLINGS, TOKENIZER
-from attendo.text.tokenizer import Tokenizer
+from attendo.bundle import SPELLINGS
+from attendo.text.tokenizer import open_tokenizers
 
 COMMON_WORDS = 300_000
 ALPHABET_WORDS = 30_000
@@ -20,7 +20,7 @@ LETTER_WORDS = 200
 
 
 def write_spellings(folder: Path, languages: Iterable[str]) -> None:
-    tokenizer = Tokenizer(folder / TOKENIZER)
+    _, tokenizer = open_tokenizers(folder)
     for language in set(languages) & set(wordfreq.available_languages()):
         words = [
             word

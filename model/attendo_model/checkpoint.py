@@ -1,13 +1,9 @@
 """A trained network, with all that is needed to talk to it."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from attendo_model.transformer import Transformer
-
-
-class CheckpointError(Exception):
-    """A checkpoint cannot be used. The message says why."""
+from attendo_model.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -22,9 +18,10 @@ class Marks:
 @dataclass(frozen=True, kw_only=True)
 class Checkpoint:
     network: Transformer
-    tokenizer: Path
-    """A SentencePiece model."""
+    source_vocabulary: Vocabulary
+    target_vocabulary: Vocabulary
     sources: dict[str, Marks]
+    """By the model's own tag for each language."""
     targets: dict[str, Marks]
     start_token: int
     end_token: int

@@ -11,15 +11,22 @@ class TransformerConfig:
     """The defaults are the base model of "Attention Is All You Need"."""
 
     vocabulary_size: int
+    source_vocabulary_size: int | None = None
+    """If the source has an embedding of its own."""
     width: int = 512
     heads: int = 8
     head_size: int = 64
     feed_forward_width: int = 2048
+    decoder_feed_forward_width: int | None = None
+    """If it is not the encoder's."""
     encoder_layers: int = 6
     decoder_layers: int = 6
 
     positions: Literal["sinusoidal", "learned", "relative"] = "sinusoidal"
     max_positions: int = 512
+    first_position: int = 0
+    sinusoid_endpoint: bool = False
+    """The lowest frequency is 1/10,000 itself, instead of one step above it."""
     relative_buckets: int = 32
     relative_max_distance: int = 128
 
@@ -27,6 +34,7 @@ class TransformerConfig:
     norm_epsilon: float = 1e-5
     norm_first: bool = False
     """Normalize each block's input, and each stack's output, instead of each residual sum."""
+    embedding_norm: bool = False
 
     activation: Activation = "relu"
     gated: bool = False
@@ -35,6 +43,7 @@ class TransformerConfig:
     scale_attention: bool = True
     scale_output: bool = False
     tie_output: bool = True
+    output_bias: bool = False
     dropout: float = 0.0
 
     @property

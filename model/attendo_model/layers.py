@@ -49,13 +49,12 @@ class AttentionBlock(Residual):
 
 
 class FeedForwardBlock(Residual):
-    def __init__(self, config: TransformerConfig) -> None:
+    def __init__(self, config: TransformerConfig, inner_width: int) -> None:
         super().__init__(config)
         self.gated = config.gated
-        inner_width = config.feed_forward_width * (2 if config.gated else 1)
-        self.expand = nn.Linear(config.width, inner_width, config.biases)
+        self.expand = nn.Linear(config.width, inner_width * (1 + config.gated), config.biases)
         self.activation = ACTIVATIONS[config.activation]()
-        self.contract = nn.Linear(config.feed_forward_width, config.width, config.biases)
+        self.contract = nn.Linear(inner_width, config.width, config.biases)
 
     def forward(self, x: Tensor) -> Tensor:
         return self.add(x, lambda x: self.contract(self._activate(self.expand(x))))
@@ -75,7 +74,8 @@ class Layer(nn.Module):
         self.self_attention = AttentionBlock(config, index, projections=3)
         if decoder:
             self.cross_attention = AttentionBlock(config, index, projections=1)
-        self.feed_forward = FeedForwardBlock(config)
+        inner_width = (decoder and config.decoder_feed_forward_width) or config.feed_forward_width
+        self.feed_forward = FeedForwardBlock(config, inner_width)
 
     def forward(self, x: Tensor, attend_self: Attend, attend_source: Attend | None) -> Tensor:
         x = self.self_attention(x, attend_self)

@@ -36,8 +36,10 @@ class SinusoidalPositions(Positions):
     def __init__(self, config: TransformerConfig) -> None:
         super().__init__()
         half = config.width // 2
-        frequencies = 10_000 ** (-torch.arange(half, dtype=torch.float64) / half)
-        angles = torch.arange(config.max_positions)[:, None] * frequencies  # [positions, half]
+        steps = half - config.sinusoid_endpoint
+        frequencies = 10_000 ** (-torch.arange(half, dtype=torch.float64) / steps)
+        positions = torch.arange(config.max_positions) + config.first_position
+        angles = positions[:, None] * frequencies  # [positions, half]
         table = torch.cat([angles.sin(), angles.cos()], dim=1).float()
         self.register_buffer("table", table, persistent=False)
 

@@ -18,6 +18,7 @@ class Stack(nn.Module):
         super().__init__()
         depth = config.decoder_layers if decoder else config.encoder_layers
         self.positions = make_positions(config, causal=decoder)
+        self.embedding_norm = make_norm(config) if config.embedding_norm else nn.Identity()
         self.layers = nn.ModuleList(Layer(config, i, decoder=decoder) for i in range(depth))
         self.norm = make_norm(config) if config.norm_first else nn.Identity()
 
@@ -28,7 +29,7 @@ class Stack(nn.Module):
         attend_self: Attend,
         attend_source: Attend | None = None,
     ) -> Tensor:
-        x: Tensor = self.positions(embedded, positions)
+        x = self.embedding_norm(self.positions(embedded, positions))
         for layer in self.layers:
             x = layer(x, attend_self, attend_source)
         return self.norm(x)
@@ -48,6 +49,9 @@ class Transformer(nn.Module):
         super().__init__()
         self.config = config
         self.embedding = nn.Embedding(config.vocabulary_size, config.width)
+        self.source_embedding: nn.Module | None = None
+        if config.source_vocabulary_size:
+            self.source_embedding = nn.Embedding(config.source_vocabulary_size, config.width)
         self.encoder = Stack(config, decoder=False)
         # Cross-attention's keys and values depend on the source alone, so they are made once.
         self.memory = nn.ModuleList(
@@ -55,20 +59,22 @@ class Transformer(nn.Module):
             for _ in range(config.decoder_layers)
         )
         self.decoder = Stack(config, decoder=True)
-        self.output = nn.Linear(config.width, config.vocabulary_size, bias=False)
+        self.output = nn.Linear(config.width, config.vocabulary_size, config.output_bias)
         if config.tie_output:
             self.output.weight = self.embedding.weight
 
     def encode(self, tokens: Tensor, positions: Tensor, attend: Attend) -> list[Tensor]:
         """For each decoder layer, the source's keys and values: [..., 2 * attention_width]."""
-        encoded = self.encoder(self._embed(tokens), positions, attend)
+        embedded = self._scaled((self.source_embedding or self.embedding)(tokens))
+        encoded = self.encoder(embedded, positions, attend)
         return [project(encoded) for project in self.memory]
 
     def decode(
         self, tokens: Tensor, positions: Tensor, attend_self: Attend, attend_source: Attend
     ) -> Tensor:
         """The states [..., width] from which `output` scores each next token."""
-        states: Tensor = self.decoder(self._embed(tokens), positions, attend_self, attend_source)
+        embedded = self._scaled(self.embedding(tokens))
+        states = self.decoder(embedded, positions, attend_self, attend_source)
         return states * self.config.width**-0.5 if self.config.scale_output else states
 
     def forward(
@@ -94,6 +100,5 @@ class Transformer(nn.Module):
         states = self.decode(target, target_positions, within_target, across)
         return Reading(states, within_source.weights, within_target.weights, across.weights)
 
-    def _embed(self, tokens: Tensor) -> Tensor:
-        embedded: Tensor = self.embedding(tokens)
+    def _scaled(self, embedded: Tensor) -> Tensor:
         return embedded * self.config.width**0.5 if self.config.scale_embedding else embedded

@@ -3,20 +3,15 @@
 from pathlib import Path
 
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from attendo_model.checkpoint import CheckpointError
+from attendo_model.files import CheckpointError, read_tensors
 
 
 class Weights:
     def __init__(self, folder: Path) -> None:
-        self._path = folder / "model.safetensors"
-        try:
-            self._tensors = load_file(self._path)
-        except (OSError, SafetensorError) as error:
-            raise CheckpointError(f"Cannot read the weights in {self._path}: {error}") from error
+        self._path = folder
+        self._tensors = {k.removeprefix("model."): v for k, v in read_tensors(folder).items()}
 
     def __contains__(self, name: str) -> bool:
         return name in self._tensors
@@ -26,7 +21,10 @@ class Weights:
         for name in names:
             if name not in self:
                 raise CheckpointError(f"{self._path} lacks the tensor {name}.")
-        return torch.cat([self._tensors.pop(name) for name in names]).float()
+        try:
+            return torch.cat([self._tensors.pop(name) for name in names]).float()
+        except RuntimeError as error:
+            raise CheckpointError(f"{self._path} has {names} in unlike shapes.") from error
 
     def take_tied(self, *aliases: str) -> Tensor:
         """Remove a tensor that may be stored under any of several names. The first found wins."""

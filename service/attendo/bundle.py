@@ -12,11 +12,13 @@ from attendo.errors import ModelError
 FORMAT_VERSION = 1
 
 MANIFEST = "manifest.json"
-TOKENIZER = "tokenizer.model"
+VOCABULARY = "{side}.vocabulary.json"
+SPLITTER = "{side}.spm"
 WEIGHTS = "weights.bin"
 SPELLINGS = "spellings.{language}.txt"
 
 Graph = Literal["encode", "step", "output", "score", "read"]
+Side = Literal["source", "target"]
 Precision = Literal["int8", "float32"]
 
 
@@ -30,6 +32,17 @@ class Marks(Record):
     before_source: tuple[int, ...] = ()
     after_source: tuple[int, ...] = ()
     before_target: tuple[int, ...] = ()
+
+
+class Vocabulary(Record):
+    """The target has one only if it differs from the source's."""
+
+    splitter: str
+    """The name of a SentencePiece model's file."""
+    pieces: list[str]
+    """By token id."""
+    unknown: int
+    special: list[int]
 
 
 class Network(Record):
@@ -114,7 +127,8 @@ def is_bundle(folder: Path) -> bool:
 
 def is_bundle_file(path: Path) -> bool:
     graphs = (graph_path(path.parent, graph).name for graph in get_args(Graph))
-    names = MANIFEST, TOKENIZER, WEIGHTS, SPELLINGS.format(language="*"), *graphs
+    patterns = (name.format(side="*", language="*") for name in (VOCABULARY, SPLITTER, SPELLINGS))
+    names = MANIFEST, WEIGHTS, *patterns, *graphs
     return is_bundle(path.parent) and any(map(path.match, names))
 
 

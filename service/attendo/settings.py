@@ -34,6 +34,7 @@ class Settings(BaseSettings):
         default=[],
         description=f"A hub id, checkpoint folder or bundle folder. {DEFAULT_MODEL} if none.",
     )
+    pair: Several = Field(default=[], description="Serve OPUS-MT's model for a pair, like zh-en.")
     precision: Precision = Field(
         default="int8", description="To which a checkpoint is exported. A bundle has its own."
     )
@@ -46,6 +47,11 @@ class Settings(BaseSettings):
     )
     cache_size: int = Field(
         default=10_000, ge=0, description="Sentences to remember. 0 turns the cache off."
+    )
+    model_megabytes: int | None = Field(
+        default=None,
+        ge=1,
+        description="Idle models are unloaded to keep their weights within this.",
     )
     max_beam_size: int = Field(
         default=16, ge=4, le=WIDEST_BEAM, description="The widest beam that a request may ask for."

@@ -1,6 +1,7 @@
 """The one pipeline that HTTP, the command line and Python callers share."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import Any, Self
 
 from joblib import cpu_count
@@ -9,15 +10,16 @@ from attendo import metrics, schema
 from attendo.engine.job import Job
 from attendo.engine.workers import Engine
 from attendo.errors import InvalidRequest
-from attendo.models.catalog import Catalog
+from attendo.models.catalog import Catalog, Route
+from attendo.models.residency import Residency
 from attendo.models.served import ServedModel
-from attendo.models.store import find_bundle
+from attendo.models.store import find_bundles
 from attendo.pipeline import attention
 from attendo.pipeline.relay import Relay
 from attendo.pipeline.results import present
 from attendo.pipeline.routing import choose_routes, detect_language
 from attendo.pipeline.scoring import GivenPair
-from attendo.settings import DEFAULT_MODEL, Settings
+from attendo.settings import Settings
 
 
 class Translator:
@@ -33,8 +35,8 @@ class Translator:
     ) -> None:
         """`model` and the options are those of `attendo translate`, such as `threads=2`."""
         self.settings = settings = settings or Settings.read(model=model, **options)
-        bundles = [find_bundle(name, settings) for name in settings.model or [DEFAULT_MODEL]]
-        self.catalog = Catalog([ServedModel(bundle) for bundle in bundles])
+        self.catalog = Catalog([ServedModel(bundle) for bundle in find_bundles(settings)])
+        self._residency = Residency(settings.model_megabytes)
         # Unlike os.cpu_count, this one knows a container's CPU quota.
         workers = settings.threads or cpu_count()
         self.engine = Engine(workers=workers, cache_size=settings.cache_size)
@@ -93,12 +95,13 @@ class Translator:
                 pieces = relay.pieces(range(len(routes)))
                 sizes = ((piece.translator.leg, len(piece.prompt.framed)) for piece in pieces)
                 attention.check_size(request.attention, sizes, self.settings.max_attention_values)
-        with metrics.PHASE_SECONDS.labels("translate").time():
-            for _ in relay.run(job):
-                pass
-        with metrics.PHASE_SECONDS.labels("present").time():
-            done = zip(relay.passages, routes, strict=True)
-            translations = [present(passage, route, request, job) for passage, route in done]
+        with self._loaded(routes, job):
+            with metrics.PHASE_SECONDS.labels("translate").time():
+                for _ in relay.run(job):
+                    pass
+            with metrics.PHASE_SECONDS.labels("present").time():
+                done = zip(relay.passages, routes, strict=True)
+                translations = [present(passage, route, request, job) for passage, route in done]
         return schema.Translations(translations=translations)
 
     def run_score(self, request: schema.ScoreRequest, job: Job) -> schema.Translations:
@@ -108,8 +111,11 @@ class Translator:
         if request.attention:
             sizes = ((pair.leg, max(map(len, pair.tokens))) for pair in pairs)
             attention.check_size(request.attention, sizes, self.settings.max_attention_values)
-        with metrics.PHASE_SECONDS.labels("score").time():
+        with self._loaded(routes, job), metrics.PHASE_SECONDS.labels("score").time():
             return schema.Translations(translations=[pair.score(request, job) for pair in pairs])
+
+    def _loaded(self, routes: Sequence[Route], job: Job) -> AbstractContextManager[None]:
+        return self._residency.using({leg.model for route in routes for leg in route.legs}, job)
 
     def _check_beam(self, request: schema.TranslateRequest) -> None:
         widest = self.settings.max_beam_size

@@ -4,12 +4,13 @@ import re
 from pathlib import Path
 from typing import Any
 
-from sentencepiece import SentencePieceProcessor
 from torch import Tensor
 
-from attendo_model.checkpoint import Checkpoint, CheckpointError, Marks
+from attendo_model.checkpoint import Checkpoint, Marks
 from attendo_model.config import Activation, TransformerConfig
+from attendo_model.files import CheckpointError
 from attendo_model.transformer import Transformer
+from attendo_model.vocabulary import Vocabulary, open_splitter
 from attendo_model.weights import Weights
 
 ACTIVATIONS: dict[str, Activation] = {
@@ -32,12 +33,8 @@ def load(folder: Path, settings: dict[str, Any]) -> Checkpoint:
             f"{folder / 'config.json'} names no translation task. Add one, such as "
             '"translation_en_to_de": {"prefix": "…"}, under "task_specific_params".'
         )
-    tokenizer_path = folder / "spiece.model"
-    try:
-        tokenizer = SentencePieceProcessor(str(tokenizer_path))
-    except (OSError, RuntimeError) as error:
-        raise CheckpointError(f"Cannot read the tokenizer {tokenizer_path}: {error}") from error
-
+    vocabulary = Vocabulary.of_splitter(folder / "spiece.model")
+    tokenizer = open_splitter(vocabulary.splitter)
     weights = Weights(folder)
     network = Transformer(_config(settings, has_output="lm_head.weight" in weights))
     weights.fill(network, _state(weights, network.config))
@@ -46,7 +43,8 @@ def load(folder: Path, settings: dict[str, Any]) -> Checkpoint:
     search = next(iter(tasks.values()))
     return Checkpoint(
         network=network.eval(),
-        tokenizer=tokenizer_path,
+        source_vocabulary=vocabulary,
+        target_vocabulary=vocabulary,
         sources={"en": Marks(after_source=(end_token,))},
         targets={
             language: Marks(before_source=tuple(tokenizer.encode(task["prefix"])))

@@ -38,7 +38,7 @@ async def detect(request: schema.TextRequest, http: Request) -> schema.Detection
 
 
 @facts.get("/languages")
-async def languages(http: Request) -> schema.Languages:
+def languages(http: Request) -> schema.Languages:
     """The pairs that are served."""
     return service_of(http).translator.languages()
 

@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from attendo.bundle import Graph
 from attendo.engine.cache import KeyValueCache
 from attendo.engine.interface import Continuations
-from attendo.engine.runtime import Array, BoundSession, Session
+from attendo.engine.runtime import Array, BoundSession
 from attendo.engine.search import Beam
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ class TransformerBatch:
         self._beam_size = beam_size
         self._self_cache = KeyValueCache("self", model.manifest.network, slots)
         self._cross_cache = KeyValueCache("cross", model.manifest.network, slots)
-        self._bound: dict[tuple[Session, int], BoundSession] = {}
+        self._bound: dict[tuple[Graph, int], BoundSession] = {}
         self._occupied: set[int] = set()
         self._source_lengths = np.ones(slots, np.int32)
         self._entries = np.zeros(slots, np.int64)  # in each slot of the self-attention cache
@@ -51,7 +52,7 @@ class TransformerBatch:
         self._reserve(self._cross_cache, longest + self._beam_size)
 
         rows, positions = np.nonzero(np.arange(longest) < lengths[:, None])
-        self._bind(self._model.encode).run(
+        self._bind("encode").run(
             tokens=np.fromiter(chain.from_iterable(sources.values()), np.int64),
             positions=positions,
             **_layout(rows, positions, (len(slots), longest)),
@@ -78,7 +79,7 @@ class TransformerBatch:
         counts = np.bincount(slots, minlength=rows).astype(np.int32)
         self._entries[:rows] += counts
 
-        (states,) = self._bind(self._model.step).run(
+        (states,) = self._bind("step").run(
             tokens=tokens,
             positions=positions,
             **_layout(slots, columns, (rows, self._beam_size)),
@@ -97,12 +98,12 @@ class TransformerBatch:
     def _slots_in_use(self) -> int:
         return max(self._occupied) + 1
 
-    def _bind(self, session: Session) -> BoundSession:
+    def _bind(self, graph: Graph) -> BoundSession:
         """The graph sees no slot past the last one in use, so a lone sentence pays for one."""
-        key = session, self._slots_in_use
+        key = graph, self._slots_in_use
         if key not in self._bound:
             buffers = self._self_cache.buffers | self._cross_cache.buffers
-            self._bound[key] = BoundSession(session, buffers, self._slots_in_use)
+            self._bound[key] = BoundSession(self._model.session(graph), buffers, self._slots_in_use)
         return self._bound[key]
 
     def _reserve(self, cache: KeyValueCache, needed: int) -> None:

@@ -1,6 +1,7 @@
 """Routes a pair of languages to the models that can translate it."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from attendo.errors import InvalidRequest, ModelError
@@ -33,7 +34,7 @@ class Catalog:
             raise InvalidRequest(f"The model {name!r} is not served. Use {_listed(self.models)}.")
         return Catalog([self.models[name]])
 
-    @property
+    @cached_property
     def routes(self) -> list[Route]:
         pairs = ((s, t) for s in sorted(self.sources) for t in sorted(self.targets) if s != t)
         return [Route(*pair, legs) for pair in pairs if (legs := self._legs(*pair))]
@@ -42,7 +43,9 @@ class Catalog:
         self.check_target(target)
         if source == target:
             return Route(source, target)
-        if legs := self._legs(source, target):
+        if source not in self.sources:
+            source = source.partition("-")[0]  # models read scripts that they do not write
+        if source != target and (legs := self._legs(source, target)):
             return Route(source, target, legs)
         raise InvalidRequest(f"The pair {source}-{target} is not served. {self._served}")
 

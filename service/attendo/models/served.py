@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from attendo.bundle import SPELLINGS, TOKENIZER, Bundle, Marks
+from attendo.bundle import SPELLINGS, WEIGHTS, Bundle, Marks
 from attendo.engine.model import OnnxModel, Reading
 from attendo.schema import ModelInfo
 from attendo.text.spelling import Speller
-from attendo.text.tokenizer import Tokenizer
+from attendo.text.tokenizer import open_tokenizers
 
 
 class ServedModel:
     def __init__(self, bundle: Bundle) -> None:
         self.name = bundle.manifest.source
         self.manifest = bundle.manifest
-        self.tokenizer = Tokenizer(bundle.folder / TOKENIZER)
+        self.size = bundle.manifest.files[WEIGHTS]
+        self.reader, self.writer = open_tokenizers(bundle.folder)
+        """The tokenizers of the source and of the target."""
         self.spellers = {
-            language: Speller(bundle.folder / SPELLINGS.format(language=language), self.tokenizer)
+            language: Speller(bundle.folder / SPELLINGS.format(language=language), self.writer)
             for language in self.manifest.targets
         }
         self.network = OnnxModel(bundle)
@@ -28,7 +30,7 @@ class ServedModel:
             **self.manifest.network.model_dump(),
             name=self.name,
             device=self.network.device,
-            state="loaded",
+            state="loaded" if self.network.loaded else "unloaded",
             pairs=len(self.manifest.pairs),
         )
 

@@ -38,7 +38,7 @@ def describe(
 ) -> SentenceAttention:
     """`tokens` are the framed source, and the translation with its end token."""
     source, target = tokens
-    pieces, prefix = leg.model.tokenizer.pieces, leg.frame.before_target
+    pieces, prefix = leg.model.writer.pieces, leg.frame.before_target
     decoder_tokens = None
     weights: dict[AttentionKind, Array]
     if wanted is True:
@@ -55,7 +55,7 @@ def describe(
     return SentenceAttention.model_construct(  # validation would copy every weight
         source_span=tuple(spans[0]),
         target_span=tuple(spans[1]),
-        source_tokens=pieces(source),
+        source_tokens=leg.model.reader.pieces(source),
         target_tokens=pieces(target),
         decoder_tokens=decoder_tokens,
         attention={kind: _rounded(tensor) for kind, tensor in weights.items()},

@@ -10,7 +10,7 @@ from attendo.pipeline.sentences import Sentence
 from attendo.text.checks import Problem
 from attendo.text.protection import Span
 
-UNSPACED = {"zh", "ja", "yue"}
+UNSPACED = {"zh", "zh-Hant", "ja", "yue"}
 """Languages that put no space between sentences."""
 
 

@@ -49,7 +49,7 @@ class Prompt:
             spans += (Span(*match.span()) for match in NUMBER.finditer(source))
         self.mask = Mask(source, spans, wording.letter)
 
-        text = fold(self.mask.text, leg.model.tokenizer)
+        text = fold(self.mask.text, leg.model.reader)
         self._capitals = text.isupper() and bool(_SHOUT.search(text))  # not just an acronym
         if self._capitals:
             text = _CAPITAL.sub(lambda match: match[0].lower(), text)
@@ -57,14 +57,14 @@ class Prompt:
             text = _FIRST_LETTER.sub(lambda match: match[0].upper(), text)
         self._added_stop = wording.as_sentence and text[-1:].isalnum()
         self._text = text + "." * self._added_stop
-        self.tokens = leg.model.tokenizer.encode(self._text)
+        self.tokens = leg.model.reader.encode(self._text)
         self.framed = leg.framed(self.tokens)
 
     def read(self, hypothesis: Hypothesis) -> Candidate:
         model = self._leg.model
         finished = hypothesis.tokens[-1:] == (model.manifest.end_token,)
         tokens = hypothesis.tokens[:-1] if finished else hypothesis.tokens
-        text = model.spellers[self._leg.target].repair(model.tokenizer.decode(tokens))
+        text = model.spellers[self._leg.target].repair(model.writer.decode(tokens))
 
         problems = self._check(text, tokens)
         if not finished:
@@ -85,7 +85,7 @@ class Prompt:
         return problems
 
     def _restore(self, text: str) -> str:
-        text = unfold_copies(text.replace(UNKNOWN, ""), self._source, self._leg.model.tokenizer)
+        text = unfold_copies(text.replace(UNKNOWN, ""), self._source, self._leg.model.reader)
         if self._added_stop:
             text = text.removesuffix(".")
         elif self._text[-1:] in _PAUSES and text.endswith("."):

@@ -55,7 +55,7 @@ class Relay:
             translator = SentenceTranslator(
                 leg, options.beam_size, options.length_penalty, alternatives
             )
-            whole = Segment(text, find_protected(text, leg.model.tokenizer), 0, len(text))
+            whole = Segment(text, find_protected(text, leg.model.reader), 0, len(text))
             for sentence in split_sentences(whole, options.split, leg.source):
                 for segment, prompt in translator.divide(sentence):
                     yield Piece(index, translator, segment, prompt)

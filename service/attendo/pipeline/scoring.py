@@ -42,8 +42,8 @@ class GivenPair:
     def tokens(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
         model = self.leg.model
         return (
-            self.leg.framed(model.tokenizer.encode(self.text)),
-            (*model.tokenizer.encode(self.translation), model.manifest.end_token),
+            self.leg.framed(model.reader.encode(self.text)),
+            (*model.writer.encode(self.translation), model.manifest.end_token),
         )
 
     def score(self, request: ScoreRequest, job: Job) -> Translation:
@@ -51,7 +51,9 @@ class GivenPair:
         with job.core():
             reading = leg.read(source, target)
             scores = leg.model.network.log_probabilities(reading.states[-len(target) :], target)
-        unreadable = leg.model.tokenizer.unknown_token in source + target
+        unreadable = (
+            leg.model.reader.unknown_token in source or leg.model.writer.unknown_token in target
+        )
         result = Translation(
             text=self.translation,
             source=leg.source,

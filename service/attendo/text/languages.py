@@ -19,6 +19,9 @@ CLEARLY = 200
 
 NO_LANGUAGE = "zxx"
 
+SAME = {"nb": "no", "ns": "nso", "pbt": "ps"}
+"""Tags that models and clients use for one language, though the registry does not link them."""
+
 _loading = threading.Lock()
 
 
@@ -27,21 +30,35 @@ class Detection(NamedTuple):
     confidence: float
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def parse_language(tag: str) -> str:
-    """`DE`, `de-DE`, `de_DE`, `deu` and `deu_Latn` all give `de`."""
+    """`DE`, `de-DE`, `de_DE` and `deu_Latn` all give `de`. An unusual script stays: `zh-Hant`."""
     try:
-        parsed = langcodes.Language.get(tag)
+        parsed = langcodes.Language.get(SAME.get(tag, tag)).prefer_macrolanguage()
     except ValueError:
         parsed = None
     if not (parsed and parsed.language and parsed.is_valid()):
         raise InvalidRequest(f"{tag!r} is not a language tag. Use one such as 'de' or 'pt-BR'.")
-    return str(parsed.prefer_macrolanguage().language)
+    usual = langcodes.Language.get(parsed.language).maximize().script
+    script = parsed.maximize().script
+    language = SAME.get(parsed.language, parsed.language)
+    plain = script == usual or language in ("ko", "ps")  # each has two names for its one script
+    return language if plain else f"{language}-{script}"
 
 
 def language_name(language: str) -> str:
     """In English."""
-    return _names().get(language, language)
+    names = (
+        _registry().get(part, {}).get("Description", [part])[0] for part in language.split("-")
+    )
+    return ", ".join(
+        name.removeprefix("Han (").removesuffix(")").partition(" (")[0] for name in names
+    )
+
+
+def is_group(language: str) -> bool:
+    """Such as `roa`, the Romance languages."""
+    return _registry().get(language, {}).get("Scope") in ("collection", "special")
 
 
 def detect(text: str, expected: Collection[str]) -> Detection:
@@ -51,17 +68,15 @@ def detect(text: str, expected: Collection[str]) -> Detection:
         return Detection("en" if "en" in expected else min(expected), 0.0)
     with _loading:
         identifier = _identifier()
-    odds: dict[str, float] = dict(identifier.rank(sample))
-    odds.pop(NO_LANGUAGE, None)
-    weighted = {name: p * CLEARLY if name in expected else p for name, p in odds.items()}
+    odds = ((parse_language(tag), p) for tag, p in identifier.rank(sample) if tag != NO_LANGUAGE)
+    weighted = {name: p * CLEARLY if name in expected else p for name, p in odds}
     best = max(weighted, key=weighted.__getitem__)
     return Detection(best, weighted[best] / sum(weighted.values()))
 
 
 @cache
-def _names() -> dict[str, str]:
-    entries = (entry for entry in parse_registry() if entry.get("Type") == "language")
-    return {entry["Subtag"]: entry["Description"][0].partition(" (")[0] for entry in entries}
+def _registry() -> dict[str, dict[str, Any]]:
+    return {e["Subtag"]: e for e in parse_registry() if e.get("Type") in ("language", "script")}
 
 
 @cache

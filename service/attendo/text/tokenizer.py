@@ -6,39 +6,50 @@ from pathlib import Path
 
 from sentencepiece import SentencePieceProcessor
 
-from attendo.bundle import damaged
+from attendo.bundle import VOCABULARY, Side, Vocabulary, damaged
 
 UNKNOWN = "\ufffd"
 """Stands in decoded text where the model wrote its unknown token."""
+
+WORD_START = "▁"
 
 
 class Tokenizer:
     """Control tokens cannot be typed: `</s>` in a text is four characters."""
 
     def __init__(self, path: Path) -> None:
+        """`path` is a bundle's vocabulary."""
         try:
-            self._model = SentencePieceProcessor(str(path))
-        except (OSError, RuntimeError) as error:
-            raise damaged(path.parent, f"{path.name} does not load") from error
-        self._size: int = self._model.get_piece_size()
-        self.unknown_token: int = self._model.unk_id()
+            vocabulary = Vocabulary.model_validate_json(path.read_bytes())
+            self._splitter = SentencePieceProcessor(str(path.with_name(vocabulary.splitter)))
+        except (OSError, RuntimeError, ValueError) as error:
+            raise damaged(path.parent, f"the tokenizer of {path.name} does not load") from error
+        self.unknown_token = vocabulary.unknown
+        self._pieces = vocabulary.pieces
+        self._special = frozenset(vocabulary.special)
+        self._ids = {p: i for i, p in enumerate(self._pieces) if p and i not in self._special}
         self.reproduces = lru_cache(maxsize=8192)(self._reproduces)
 
     def encode(self, text: str) -> list[int]:
-        tokens: list[int] = self._model.encode(text)
-        return tokens
+        pieces = self._splitter.encode(text, out_type=str)
+        return [self._ids.get(piece, self.unknown_token) for piece in pieces]
 
     def decode(self, tokens: Sequence[int]) -> str:
-        text: str = self._model.decode(self._known(tokens))
-        return text.replace(" ⁇ ", UNKNOWN).strip()
+        pieces = self.pieces([token for token in tokens if token not in self._special])
+        text: str = self._splitter.decode_pieces([UNKNOWN if p == "<unk>" else p for p in pieces])
+        # SentencePiece leaves the mark in pieces that only the other side's splitter has.
+        return text.replace(WORD_START, " ").strip()
 
     def pieces(self, tokens: Sequence[int]) -> list[str]:
-        pieces: list[str] = self._model.id_to_piece(self._known(tokens))
-        return pieces
+        # A model's matrix may have more rows than its vocabulary has pieces.
+        known = self._pieces
+        return [
+            known[token] if token < len(known) and known[token] else "<unk>" for token in tokens
+        ]
 
     def commonness(self, word: str) -> float:
         """The word's log-probability in the text that the tokenizer was trained on."""
-        return float(sum(self._model.get_score(self.encode(word))))
+        return float(sum(self._splitter.get_score(self._splitter.encode(word))))
 
     def _reproduces(self, character: str) -> bool:
         """Whether the character is neither unknown nor changed by normalization."""
@@ -46,6 +57,12 @@ class Tokenizer:
         tokens = self.encode(probe)
         return self.unknown_token not in tokens and self.decode(tokens) == probe
 
-    def _known(self, tokens: Sequence[int]) -> list[int]:
-        # A model's matrix may have more rows than its tokenizer has pieces.
-        return [token if token < self._size else self.unknown_token for token in tokens]
+
+def open_tokenizers(folder: Path) -> tuple[Tokenizer, Tokenizer]:
+    """A bundle's, for the source and for the target."""
+
+    def path(side: Side) -> Path:
+        return folder / VOCABULARY.format(side=side)
+
+    source = Tokenizer(path("source"))
+    return source, Tokenizer(path("target")) if path("target").exists() else source
