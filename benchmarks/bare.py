@@ -20,7 +20,7 @@ def tasks(translator, texts, target, beam_size, *, prune=False):
         prune=prune,
     )
     encode = leg.model.reader.encode
-    return [Task(leg.model.network, leg.framed(encode(text)), options) for text in texts]
+    return [Task(leg.model.network, leg.frame.around(encode(text)), options) for text in texts]
 
 
 def decode(translator, tasks):

@@ -17,6 +17,11 @@ def check_counts():
     return Counter({(s.labels["code"], s.labels["outcome"]): int(s.value) for s in samples})
 
 
+def describe(counts):
+    fired = Counter(code for code, _ in counts.elements())
+    return ", ".join(f"{code} {counts[code, 'repaired']}/{n}" for code, n in fired.most_common())
+
+
 def main():
     parser = data.parser(__doc__)
     parser.add_argument("--sets", nargs="+", default=data.NEWS + data.TATOEBA)
@@ -38,11 +43,7 @@ def main():
             result = product.translate(
                 corpus.sources, source="en", target=corpus.target, beam_size=beam
             )
-            counts = check_counts() - before
-            checks = ", ".join(
-                f"{code} {counts[code, 'repaired']}/{counts[code, 'repaired'] + counts[code, 'warned']}"
-                for code in sorted({code for code, _ in counts})
-            )
+            checks = describe(check_counts() - before)
             bleu = corpus.bleu([translation.text for translation in result.translations])
             plain = exact and corpus.bleu(
                 bare.translate(exact, corpus.sources, corpus.target, beam)

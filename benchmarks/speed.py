@@ -107,7 +107,8 @@ def compare_crowd(attendo, folder, corpus, given):
     with attendo() as ours, peer_server(folder, batch_size, given.device) as theirs:
         runs = [(run(ours), run(theirs)) for _ in range(given.rounds)]
         cells = [
-            f"{median(r.per_second for r in side):.1f}/s, p99 {median(r.p99_ms for r in side):.0f} ms"
+            f"{median(r.per_second for r in side):.1f}/s, "
+            f"p99 {median(r.p99_ms for r in side):.0f} ms"
             for side in zip(*runs, strict=True)
         ]
         ratios = [our_run.per_second / their_run.per_second for our_run, their_run in runs]

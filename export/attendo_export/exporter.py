@@ -6,9 +6,10 @@ from typing import Literal
 
 import torch
 
-from attendo.bundle import MANIFEST, Bundle, Manifest, Network, Precision
+from attendo.bundle import MANIFEST, Alignment, Bundle, Manifest, Network, Precision
 from attendo.errors import ModelError
 from attendo_export.calibration import calibrate
+from attendo_export.heads import choose_heads
 from attendo_export.kernels import FusedKernel, StandardKernel
 from attendo_export.publishing import publishing
 from attendo_export.quantization import quantize
@@ -16,7 +17,7 @@ from attendo_export.screening import add_screen
 from attendo_export.sources import Source, find_source
 from attendo_export.spellings import write_spellings
 from attendo_export.storage import GraphWriter
-from attendo_export.tracing import trace_graphs
+from attendo_export.tracing import trace_align, trace_graphs
 from attendo_export.verification import verify
 from attendo_export.vocabularies import name_languages, write_vocabularies
 from attendo_model.checkpoint import Checkpoint
@@ -64,10 +65,12 @@ def export_checkpoint(
         draft = Bundle(folder, manifest)
         error = verify(draft, checkpoint)
         log.info("Verified against PyTorch: mean error in log-probability %.2g", error)
+        alignment = choose_heads(draft)
+        writer.save("align", trace_align(network, alignment.heads))
         if precision == "int8":
             add_screen(draft, checkpoint.network, writer)
         files = {path.name: path.stat().st_size for path in sorted(folder.iterdir())}
-        manifest = manifest.model_copy(update={"files": files})
+        manifest = manifest.model_copy(update={"files": files, "alignment": alignment})
         (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2), encoding="utf-8")
     return Bundle.open(output)
 
@@ -87,6 +90,7 @@ def _describe(checkpoint: Checkpoint, source: Source, precision: Precision) -> M
             head_size=config.head_size,
             cache_type=precision,
         ),
+        alignment=Alignment(heads=[], delay=0),
         sources=sources,
         targets=targets,
         start_token=checkpoint.start_token,

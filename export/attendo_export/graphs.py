@@ -129,3 +129,16 @@ class Read(nn.Module):
     def forward(self, source: Tensor, target: Tensor) -> list[Tensor]:
         states, *attention = self.network(source, target)
         return [states, *map(torch.stack, attention)]
+
+
+class Align(nn.Module):
+    """The mean of some cross-attention heads. Tracing leaves out the layers above them."""
+
+    def __init__(self, network: Transformer, heads: Sequence[tuple[int, int]]) -> None:
+        super().__init__()
+        self.network = network
+        self.heads = heads
+
+    def forward(self, source: Tensor, target: Tensor) -> Tensor:
+        cross = self.network(source, target).cross_attention
+        return torch.stack([cross[layer][head] for layer, head in self.heads]).mean(dim=0)

@@ -1,25 +1,19 @@
-"""Fits the screen of `ScreenedOutput` to the states that a model has while it translates.
-
-It translates strings of words drawn by their frequency. They serve as well as real sentences
-do, and can be had in any of some forty languages.
-"""
+"""Fits the screen of `ScreenedOutput` to the states that a model has while it translates."""
 
 import logging
 
 import numpy as np
 import torch
-import wordfreq
 from torch import Tensor, nn
 
 from attendo.bundle import Bundle, graph_path
-from attendo.engine.interface import Continuations, Task
+from attendo.engine.interface import Continuations
 from attendo.engine.model import OnnxModel
 from attendo.engine.runtime import Array
-from attendo.engine.search import SearchOptions
-from attendo.engine.workers import Engine
 from attendo.text.tokenizer import open_tokenizers
 from attendo_export.output_layer import BLOCK, ScreenedOutput
 from attendo_export.quantization import centred, find_balance
+from attendo_export.samples import draw_samples, translate
 from attendo_export.storage import GraphWriter
 from attendo_export.tracing import trace_output
 from attendo_model.transformer import Transformer
@@ -46,11 +40,14 @@ class RecordingModel(OnnxModel):
 def add_screen(bundle: Bundle, network: Transformer, writer: GraphWriter) -> None:
     """Replace the bundle's output graph with a screened one, if that proves good enough."""
     output = network.output
-    pairs = [pair for pair in bundle.manifest.pairs if pair[0] in wordfreq.available_languages()]
-    if output.out_features < SMALLEST_VOCABULARY or not pairs:
+    if output.out_features < SMALLEST_VOCABULARY:
+        return
+    if not (samples := draw_samples(bundle.manifest, SENTENCES, commonest=30_000)):
         return
     log.info("Fitting a screen for the output layer")
-    states = _translate_random_words(bundle, pairs)
+    model, (reader, _) = RecordingModel(bundle), open_tokenizers(bundle.folder)
+    translate(model, ((frame, reader.encode(" ".join(words))) for frame, words in samples))
+    states = torch.from_numpy(np.concatenate(model.states))  # later sentences come last
     fitting, held_out = states[:-HELD_OUT], states[-HELD_OUT:]
     if len(fitting) < HELD_OUT:
         return
@@ -65,45 +62,6 @@ def add_screen(bundle: Bundle, network: Transformer, writer: GraphWriter) -> Non
     if misses > ALLOWED_MISSES:
         log.info("That is too many, so the bundle scores the whole vocabulary")
         path.write_bytes(exact)
-
-
-def _translate_random_words(bundle: Bundle, pairs: list[tuple[str, str]]) -> Tensor:
-    """The decoder's states, [samples, width]. Later rows come from later sentences."""
-    model, manifest = RecordingModel(bundle), bundle.manifest
-    tokenizer, _ = open_tokenizers(bundle.folder)
-    random = np.random.default_rng(0)
-    vocabularies = {source: _common_words(source) for source in {source for source, _ in pairs}}
-    tasks = []
-    for index in random.integers(len(pairs), size=SENTENCES):
-        words, odds = vocabularies[pairs[index][0]]
-        text = _dress_as_sentence(random.choice(words, random.integers(4, 20), p=odds), random)
-        frame = manifest.frame(*pairs[index])
-        source = (*frame.before_source, *tokenizer.encode(text), *frame.after_source)
-        longest = min(2 * len(source), manifest.max_target_tokens)
-        options = SearchOptions(
-            prefix=frame.before_target, end_token=manifest.end_token, max_length=longest
-        )
-        tasks.append(Task(model, source, options))
-    # One worker, so that the states are recorded in the order of the sentences.
-    with Engine(workers=1) as engine, engine.job() as job:
-        job.decode(tasks)
-    return torch.from_numpy(np.concatenate(model.states))
-
-
-def _common_words(language: str) -> tuple[Array, Array]:
-    frequencies = wordfreq.get_frequency_dict(language)
-    words = list(frequencies)[:30_000]
-    odds = np.array([frequencies[word] for word in words])
-    return np.array(words), odds / odds.sum()
-
-
-def _dress_as_sentence(words: Array, random: np.random.Generator) -> str:
-    """With some capitals and commas, which bring the states of names and clauses."""
-    text = " ".join(
-        word.capitalize() if chance < 0.1 else f"{word}," if chance < 0.16 else word
-        for word, chance in zip(words.tolist(), random.random(len(words)), strict=True)
-    )
-    return f"{text[0].upper()}{text[1:]}."
 
 
 def _fit(output: nn.Linear, states: Tensor) -> ScreenedOutput:

@@ -64,6 +64,11 @@ def trace_graphs(
     )  # fmt: skip
 
 
+def trace_align(network: Transformer, heads: Sequence[tuple[int, int]]) -> ir.Model:
+    inputs = Input(("source",)), Input(("target",))
+    return _trace(graphs.Align(network, heads), inputs, ["attention"])
+
+
 def trace_output(module: nn.Module, width: int) -> ir.Model:
     inputs = Input(("tokens", width), torch.float32), Input((1,))
     return _trace(module, inputs, ["best_tokens", "best_scores"])

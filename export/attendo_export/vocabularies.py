@@ -19,7 +19,7 @@ def write_vocabularies(folder: Path, checkpoint: Checkpoint) -> None:
     for side, vocabulary in sides.items():
         splitter = bundle.SPLITTER.format(side=side)
         shutil.copyfile(vocabulary.splitter, folder / splitter)
-        record = bundle.Vocabulary(**asdict(vocabulary) | {"splitter": splitter})
+        record = bundle.Vocabulary.model_validate(asdict(vocabulary) | {"splitter": splitter})
         path = folder / bundle.VOCABULARY.format(side=side)
         path.write_text(record.model_dump_json(), encoding="utf-8")
 

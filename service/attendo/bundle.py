@@ -1,6 +1,7 @@
 """A bundle is a folder with an exported model. Its manifest is the contract with the exporter."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self, get_args
@@ -17,7 +18,7 @@ SPLITTER = "{side}.spm"
 WEIGHTS = "weights.bin"
 SPELLINGS = "spellings.{language}.txt"
 
-Graph = Literal["encode", "step", "output", "score", "read"]
+Graph = Literal["encode", "step", "output", "score", "read", "align"]
 Side = Literal["source", "target"]
 Precision = Literal["int8", "float32"]
 
@@ -32,6 +33,10 @@ class Marks(Record):
     before_source: tuple[int, ...] = ()
     after_source: tuple[int, ...] = ()
     before_target: tuple[int, ...] = ()
+
+    def around(self, source: Sequence[int]) -> tuple[int, ...]:
+        """What the encoder is given for a sentence's tokens."""
+        return *self.before_source, *source, *self.after_source
 
 
 class Vocabulary(Record):
@@ -53,6 +58,15 @@ class Network(Record):
     cache_type: Literal["int8", "float32"]
 
 
+class Alignment(Record):
+    """The cross-attention heads whose mean aligns words best."""
+
+    heads: list[tuple[int, int]]
+    """Each is a layer and a head."""
+    delay: Literal[0, 1]
+    """With 1, a token's row is read at the step that is fed it, not at the one that gives it."""
+
+
 class Manifest(Record):
     format_version: int = FORMAT_VERSION
     source: str
@@ -61,6 +75,7 @@ class Manifest(Record):
     licence: str | None
     precision: Precision
     network: Network
+    alignment: Alignment
 
     sources: dict[str, Marks]
     targets: dict[str, Marks]

@@ -52,7 +52,9 @@ def explain(failures: Sequence[Mapping[str, Any]]) -> str:
         if failure["type"] == "extra_forbidden":
             sentences.append(f"{place!r} is not a known field. Check its spelling.")
         elif failure["type"] == "string_unicode":
-            sentences.append(f"{place} has half of a surrogate pair, so it is not Unicode text.")
+            sentences.append(
+                f"{place or 'A name'} has half of a surrogate pair, so it is not Unicode text."
+            )
         else:
             message = failure["msg"].removeprefix("Value error, ")
             sentences.append(f"{place or 'The body'}: {message}.")

@@ -2,10 +2,19 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
 
 from attendo.errors import InvalidRequest, explain
 from attendo.text.checks import Problem
+from attendo.text.glossary import LONGEST_TERM
 from attendo.text.segments import Split
 
 AUTO = "auto"
@@ -17,6 +26,10 @@ Range = Annotated[tuple[int, int], Field(description="Start and end, in Unicode 
 Text = Annotated[str, Field(min_length=0)]
 """The constraint makes pydantic read the string, and so refuse a lone surrogate."""
 
+Term = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, max_length=LONGEST_TERM, pattern=r"^[^\x00-\x1f]+$"),
+]
 Language = Annotated[str, Field(max_length=40)]
 Texts = Annotated[
     list[Text],
@@ -62,6 +75,8 @@ class PairRequest(TextRequest):
     """One of the served models. By default the first that has the pair."""
     attention: AttentionOptions | bool = False
     """`true` gives the one cross-attention matrix that a person should look at."""
+    alignment: bool = False
+    """Word pairs."""
 
 
 class TranslateRequest(PairRequest):
@@ -77,10 +92,20 @@ class TranslateRequest(PairRequest):
     """A hypothesis's log-probability is divided by its length to this power."""
     alternatives: int = Field(default=0, ge=0)
     """At most this many further distinct translations, best first."""
-    format: Literal["text"] = "text"
+    format: Literal["text", "html", "xml", "markdown"] = "text"
+    ignore_tags: list[str] = Field(default=[], max_length=100)
+    """HTML or XML elements whose content is not to be translated."""
+    glossary: dict[Term, Term] | None = None
+    """Source terms and their target terms. A term mapped to itself stays untranslated."""
     split: Split = "lines"
     """`lines`: a line break ends a sentence and is kept. `paragraphs`: single line breaks are
     soft wraps. `none`: each text is one sentence."""
+
+    @model_validator(mode="after")
+    def _details_need_plain_text(self) -> Self:
+        if self.format != "text" and (self.alternatives or self.attention or self.alignment):
+            raise ValueError("alternatives, attention and alignment need the format 'text'")
+        return self
 
 
 class ScoreRequest(PairRequest):
@@ -130,24 +155,54 @@ class SentenceAttention(Result):
     """Each is [layer][head][query token][key token], and each row sums to 1."""
 
 
-class Translation(Result):
-    text: str
+class WordPair(Result):
+    source: Range
+    target: Range
+
+
+class Summary(Result):
     source: str
+    source_confidence: float | None = _if_asked_for()
+    """If the source was detected."""
     target: str
     models: list[str]
     """Empty if there was nothing to translate."""
     confidence: float
     """The geometric mean of the tokens' probabilities."""
     warnings: list[Caveat]
+
+
+class _Translated(Result):
+    text: str
+
+
+class Translation(Summary, _Translated):  # in this order, the text comes first
     log_probability: float | None = _if_asked_for()
     """Of a given translation: the natural log, summed over its tokens and its end token."""
     alternatives: list[Alternative] | None = _if_asked_for()
+    alignment: list[WordPair] | None = _if_asked_for()
     sentences: list[SentenceAttention] | None = _if_asked_for()
 
 
 class Translations(Result):
     translations: list[Translation]
     """In the order of the texts."""
+
+
+class SentenceEvent(Result):
+    index: int
+    """Of the text in the request."""
+    text: str
+    """The next sentence, with the white space before it."""
+
+
+class TranslationEvent(Translation):
+    index: int
+
+
+class TranslatedFile(Summary):
+    content: bytes = Field(repr=False)
+    media_type: str
 
 
 class Detection(Result):

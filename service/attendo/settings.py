@@ -35,6 +35,9 @@ class Settings(BaseSettings):
         description=f"A hub id, checkpoint folder or bundle folder. {DEFAULT_MODEL} if none.",
     )
     pair: Several = Field(default=[], description="Serve OPUS-MT's model for a pair, like zh-en.")
+    glossary: Several = Field(
+        default=[], description="A pair and its TSV or CSV file of terms, like en-de=terms.tsv."
+    )
     precision: Precision = Field(
         default="int8", description="To which a checkpoint is exported. A bundle has its own."
     )
@@ -56,6 +59,10 @@ class Settings(BaseSettings):
     max_beam_size: int = Field(
         default=16, ge=4, le=WIDEST_BEAM, description="The widest beam that a request may ask for."
     )
+    max_file_bytes: int = Field(default=20 * 2**20, ge=1, description="The largest file.")
+    max_file_characters: int = Field(
+        default=1_000_000, ge=1, description="The most characters of text in a file."
+    )
     max_attention_values: int = Field(
         default=2_000_000, ge=0, description="The most attention weights in one response."
     )
@@ -72,6 +79,7 @@ class Settings(BaseSettings):
 class ServerSettings(Settings):
     host: str = Field(default="127.0.0.1", description="0.0.0.0 listens on every interface.")
     port: int = Field(default=8000, ge=0, le=65535, description="0 takes any free port.")
+    root_path: str = Field(default="", description="The path prefix that a proxy strips, if any.")
     api_keys: Several = Field(
         default=[], repr=False, description="If any are given, work needs one of them."
     )

@@ -1,7 +1,8 @@
 """The one pipeline that HTTP, the command line and Python callers share."""
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 from typing import Any, Self
 
 from joblib import cpu_count
@@ -10,16 +11,24 @@ from attendo import metrics, schema
 from attendo.engine.job import Job
 from attendo.engine.workers import Engine
 from attendo.errors import InvalidRequest
+from attendo.formats.document import Document
+from attendo.formats.markup import read_markup
+from attendo.formats.saving import saving
 from attendo.models.catalog import Catalog, Route
 from attendo.models.residency import Residency
 from attendo.models.served import ServedModel
 from attendo.models.store import find_bundles
 from attendo.pipeline import attention
-from attendo.pipeline.relay import Relay
-from attendo.pipeline.results import present
+from attendo.pipeline.glossaries import Glossaries
+from attendo.pipeline.relay import Journey, Relay
+from attendo.pipeline.results import present, summarize
 from attendo.pipeline.routing import choose_routes, detect_language
 from attendo.pipeline.scoring import GivenPair
+from attendo.pipeline.streaming import Event, stream
 from attendo.settings import Settings
+from attendo.text.languages import parse_language
+
+Progress = Callable[[float], object]
 
 
 class Translator:
@@ -36,6 +45,7 @@ class Translator:
         """`model` and the options are those of `attendo translate`, such as `threads=2`."""
         self.settings = settings = settings or Settings.read(model=model, **options)
         self.catalog = Catalog([ServedModel(bundle) for bundle in find_bundles(settings)])
+        self._glossaries = Glossaries(settings.glossary, self.catalog)
         self._residency = Residency(settings.model_megabytes)
         # Unlike os.cpu_count, this one knows a container's CPU quota.
         workers = settings.threads or cpu_count()
@@ -55,6 +65,31 @@ class Translator:
         with self.engine.job() as job:
             return self.run_translate(schema.TranslateRequest.read(text=text, **options), job)
 
+    def stream(self, text: str | list[str], **options: Any) -> Iterator[Event]:
+        """The events of `POST /v1/translate/stream`."""
+        with self.engine.job() as job:
+            yield from self.run_stream(schema.TranslateRequest.read(text=text, **options), job)
+
+    def translate_file(
+        self,
+        file: str | Path,
+        output: str | Path | None = None,
+        *,
+        progress: Progress | None = None,
+        **options: Any,
+    ) -> schema.TranslatedFile:
+        """`progress` is told the share that is done. The options are those of `translate`."""
+        from attendo.formats.files import check_size
+
+        file, request = Path(file), schema.TranslateRequest.read(text=[], **options)
+        check_size(file.stat().st_size, self.settings)
+        destination = saving(Path(output), source=file) if output else nullcontext()
+        with destination as sink, self.engine.job() as job:
+            result = self.run_file(file.name, file.read_bytes(), request, job, progress)
+            if sink:
+                sink.write(result.content)
+        return result
+
     def score(
         self, text: str | list[str], translation: str | list[str], **options: Any
     ) -> schema.Translations:
@@ -71,7 +106,7 @@ class Translator:
     def languages(self) -> schema.Languages:
         return schema.Languages(pairs=[
             schema.Pair(source=source, target=target, models=[leg.model.name for leg in legs])
-            for source, target, legs in self.catalog.routes
+            for source, target, legs, _ in self.catalog.routes
         ])  # fmt: skip
 
     def models(self) -> schema.Models:
@@ -85,24 +120,60 @@ class Translator:
 
     def run_translate(self, request: schema.TranslateRequest, job: Job) -> schema.Translations:
         """For a caller that keeps the job, so as to cancel it."""
-        with metrics.PHASE_SECONDS.labels("route").time():
-            self._check_beam(request)
-            routes = choose_routes(request.text, request, self.catalog)
-            relay = Relay(request.text, routes, request)
-            if request.attention:
-                if any(len(route.legs) > 1 for route in routes):
-                    raise InvalidRequest("A translation through English has no single attention.")
-                pieces = relay.pieces(range(len(routes)))
-                sizes = ((piece.translator.leg, len(piece.prompt.framed)) for piece in pieces)
-                attention.check_size(request.attention, sizes, self.settings.max_attention_values)
-        with self._loaded(routes, job):
+        relay = self._plan([read_markup(text, request) for text in request.text], request)
+        with self._loaded([journey.route for journey in relay.journeys], job):
             with metrics.PHASE_SECONDS.labels("translate").time():
                 for _ in relay.run(job):
                     pass
             with metrics.PHASE_SECONDS.labels("present").time():
-                done = zip(relay.passages, routes, strict=True)
-                translations = [present(passage, route, request, job) for passage, route in done]
+                translations = [present(journey, request, job) for journey in relay.journeys]
         return schema.Translations(translations=translations)
+
+    def run_stream(self, request: schema.TranslateRequest, job: Job) -> Iterator[Event]:
+        relay = self._plan([read_markup(text, request) for text in request.text], request)
+        with self._loaded([journey.route for journey in relay.journeys], job):
+            yield from stream(relay, job)
+
+    def run_file(
+        self,
+        name: str,
+        content: bytes,
+        request: schema.TranslateRequest,
+        job: Job,
+        progress: Progress | None = None,
+    ) -> schema.TranslatedFile:
+        from attendo.formats.files import kind_of, read_file  # their libraries are slow to import
+
+        document = read_file(name, content, parse_language(request.target), self.settings)
+        relay = self._plan([document], request)
+        (journey,) = relay.journeys
+        done, total = 0, sum(len(block.text) for block in document.blocks)
+        with self._loaded([journey.route], job), metrics.PHASE_SECONDS.labels("translate").time():
+            for _, passage in relay.run(job):
+                done += len(passage.sentences[-1].segment.text) + 1
+                if progress:
+                    progress(min(1, done / total))
+        return schema.TranslatedFile(
+            content=journey.render(),
+            media_type=kind_of(name).media_type,
+            **dict(summarize(journey)),
+        )
+
+    @metrics.PHASE_SECONDS.labels("route").time()
+    def _plan(self, documents: Sequence[Document[Any]], request: schema.TranslateRequest) -> Relay:
+        """Whatever is wrong with a request is found here, before a model runs."""
+        self._check_beam(request)
+        texts = [" ".join(block.text for block in document.blocks) for document in documents]
+        routes = choose_routes(texts, request, self.catalog)
+        glossaries = self._glossaries.on(routes, request.glossary)
+        relay = Relay(list(map(Journey, documents, routes, glossaries)), request)
+        if request.attention:
+            if any(len(route.legs) > 1 for route in routes):
+                raise InvalidRequest("A translation through English has no single attention.")
+            pieces = relay.pieces(relay.journeys)
+            sizes = ((piece.translator.leg, len(piece.prompt.framed)) for piece in pieces)
+            attention.check_size(request.attention, sizes, self.settings.max_attention_values)
+        return relay
 
     def run_score(self, request: schema.ScoreRequest, job: Job) -> schema.Translations:
         _check_paired(request.text, request.translation)

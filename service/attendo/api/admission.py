@@ -1,12 +1,13 @@
 """Decides whether a request fits in the queue, before any work is spent on it."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from attendo import metrics
 from attendo.engine.scheduler import effort
 from attendo.errors import Overloaded
+from attendo.settings import WIDEST_BEAM
 
 BYTES_PER_TOKEN = 3.5
 TOKENS_PER_TEXT = 4
@@ -15,9 +16,9 @@ LARGEST_SHARE = 0.5
 """No request counts for more of the queue, so one huge job never shuts the others out."""
 
 
-def estimate_effort(texts: Sequence[str], beam_size: int) -> float:
-    size = sum(len(text.encode()) for text in texts)
-    return effort(size / BYTES_PER_TOKEN + TOKENS_PER_TEXT * len(texts), beam_size)
+def estimate_effort(size: int, texts: int, beam_size: int) -> float:
+    """`size` is in bytes, which say more about tokens than characters do."""
+    return effort(size / BYTES_PER_TOKEN + TOKENS_PER_TEXT * texts, min(beam_size, WIDEST_BEAM))
 
 
 class Admission:

@@ -6,7 +6,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
 
-from attendo.api import health, native
+from attendo.api import deepl, files, health, libretranslate, native, pages
 from attendo.api.logs import RequestLog
 from attendo.api.problems import diagnose
 from attendo.api.service import Service
@@ -18,12 +18,15 @@ def create_app(service: Service) -> FastAPI:
         title="Attendo",
         summary="Translation, with the attention that made it.",
         version=health.VERSION,
+        docs_url=None,
         redoc_url=None,
+        root_path=service.settings.root_path,
         exception_handlers={AttendoError: _answer, HTTPException: _answer},
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.service = service
-    for router in native.work, native.facts, health.router:
+    imitations = libretranslate.work, libretranslate.facts, deepl.router
+    for router in native.work, files.router, native.facts, health.router, pages.router, *imitations:
         app.include_router(router)
     if origins := service.settings.cors_origins:
         app.add_middleware(

@@ -18,6 +18,7 @@ from attendo.settings import ServerSettings
 class GuardedRoute(APIRoute):
     """An imitated protocol has a subclass, which knows where its key goes and how it fails."""
 
+    needs_key = True
     key_advice = "Send a valid key in the header 'Authorization: Bearer KEY'."
 
     def body_limit(self, settings: ServerSettings) -> int:
@@ -37,7 +38,8 @@ class GuardedRoute(APIRoute):
             settings = service_of(http).settings
             try:
                 http = _limited(http, self.body_limit(settings))
-                if settings.api_keys and not _is_among(await self.key(http), settings.api_keys):
+                locked = self.needs_key and settings.api_keys
+                if locked and not _is_among(await self.key(http), settings.api_keys):
                     raise Unauthorized(self.key_advice)
                 return await handle(http)
             except ClientDisconnect:

@@ -1,17 +1,19 @@
 """Attendo's own routes."""
 
 from fastapi import APIRouter, Request
+from fastapi.responses import StreamingResponse
 
 from attendo import schema
 from attendo.api.guard import GuardedRoute
-from attendo.api.problems import documented
+from attendo.api.problems import WORK_FAILURES, documented
 from attendo.api.service import service_of
+from attendo.api.streaming import stream_translation
 
 work = APIRouter(
     prefix="/v1",
     tags=["Translation"],
     route_class=GuardedRoute,
-    responses=documented(400, 401, 413, 415, 422, 429, 503, 504),
+    responses=WORK_FAILURES,
 )
 facts = APIRouter(prefix="/v1", tags=["Translation"], responses=documented(503))
 
@@ -20,6 +22,16 @@ facts = APIRouter(prefix="/v1", tags=["Translation"], responses=documented(503))
 async def translate(request: schema.TranslateRequest, http: Request) -> schema.Translations:
     """Translate a text or a list of texts."""
     return await service_of(http).translate(http, request)
+
+
+@work.post(
+    "/translate/stream",
+    response_class=StreamingResponse,
+    responses={200: {"content": {"text/event-stream": {}}}},
+)
+async def stream(request: schema.TranslateRequest, http: Request) -> StreamingResponse:
+    """Server-sent events: each `sentence`, each text's `translation`, then `done` or `error`."""
+    return await stream_translation(http, request)
 
 
 @work.post("/score")

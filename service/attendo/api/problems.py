@@ -78,6 +78,9 @@ def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
     return {s: {"description": HTTPStatus(s).phrase, "content": content} for s in statuses}
 
 
+WORK_FAILURES = documented(400, 401, 413, 415, 422, 429, 503, 504)
+
+
 def _headers(error: BaseException) -> dict[str, str]:
     if isinstance(error, errors.Overloaded):
         return {"Retry-After": str(error.retry_after)}

@@ -1,9 +1,8 @@
 """The translator as a server runs it: loaded in the background, with a bounded queue."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
 from typing import Literal, TypeVar
 
 from starlette.requests import Request
@@ -62,14 +61,16 @@ class Service:
     async def translate(
         self, http: Request, request: schema.TranslateRequest
     ) -> schema.Translations:
-        translator = self.translator
-        cost = self.weigh(request.text, max(request.beam_size, request.alternatives + 1))
+        translator, cost = self.translator, self.weigh_request(request)
         return await self.run(http, cost, lambda job: translator.run_translate(request, job))
 
     async def detect(self, http: Request, request: schema.TextRequest) -> schema.Detections:
         translator = self.translator
         cost = self.weigh(request.text) / 50  # no model runs
         return await self.run(http, cost, lambda _: translator.detect(request.text))
+
+    def weigh_request(self, request: schema.TranslateRequest) -> float:
+        return self.weigh(request.text, max(request.beam_size, request.alternatives + 1))
 
     def weigh(self, texts: Sequence[str], beam_size: int = 1) -> float:
         """The effort that the texts will take, if they are within the limits."""
@@ -82,35 +83,27 @@ class Service:
                     f"The request has {count:,} {unit}, and the limit is {limit:,}. "
                     "Send it in parts."
                 )
-        return estimate_effort(texts, min(beam_size, self.settings.max_beam_size))
+        return estimate_effort(sum(len(text.encode()) for text in texts), len(texts), beam_size)
 
     async def run(self, http: Request, cost: float, work: Callable[[Job], T]) -> T:
         """Do `work` on a thread, until it ends, its deadline passes or its client leaves."""
-        async with self.accept(cost) as job:
-            watcher = asyncio.create_task(_cancel_on_disconnect(http, job))
-            try:
-                return await self.in_thread(work, job)
-            finally:
-                watcher.cancel()
-
-    @asynccontextmanager
-    async def accept(self, cost: float) -> AsyncIterator[Job]:
         engine, seconds = self.translator.engine, self.settings.deadline_seconds
-        with self.admission.place(cost, engine.pace), engine.job() as job:
-            late = DeadlinePassed(f"The request took over {seconds:g} s. Send it in parts.")
-            deadline = asyncio.get_running_loop().call_later(seconds, job.cancel, late)
-            try:
-                yield job
-            finally:
-                deadline.cancel()
-                job.cancel()  # in case its thread is still waiting
+        loop = asyncio.get_running_loop()
 
-    async def in_thread(self, work: Callable[[Job], T], job: Job) -> T:
-        def start() -> T:
+        def start(job: Job) -> T:
             job.raise_if_cancelled()
             return work(job)
 
-        return await asyncio.get_running_loop().run_in_executor(self._threads, start)
+        with self.admission.place(cost, engine.pace), engine.job() as job:
+            late = DeadlinePassed(f"The request took over {seconds:g} s. Send it in parts.")
+            deadline = loop.call_later(seconds, job.cancel, late)
+            watcher = asyncio.create_task(_cancel_on_disconnect(http, job))
+            try:
+                return await loop.run_in_executor(self._threads, start, job)
+            finally:
+                deadline.cancel()
+                watcher.cancel()
+                job.cancel()  # in case its thread is still waiting
 
 
 def service_of(http: Request) -> Service:

@@ -46,12 +46,16 @@ def translate(
         Literal["lines", "paragraphs"],
         typer.Option(help="With paragraphs, single line breaks are soft wraps."),
     ] = "lines",
+    plot: Annotated[
+        Path | None,
+        typer.Option(dir_okay=False, help="Draw the attention in a PNG, SVG or PDF file."),
+    ] = None,
 ) -> None:
     """Translate a file or standard input, with no server."""
     from attendo.cli.translating import translate
 
     options = {"source": source, "target": target, "beam_size": beam_size, "split": split}
-    translate(settings, file, output, options)
+    translate(settings, file, output, plot, options)
 
 
 def main() -> None:

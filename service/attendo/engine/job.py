@@ -28,6 +28,7 @@ class Job:
         self._backlog = backlog
         self._cores = cores
         self._window = window
+        self._gently = False
         self._client = Client()
         self._stopped: AttendoError | None = None
 
@@ -37,6 +38,10 @@ class Job:
     def __exit__(self, *_: object) -> None:
         self._backlog.withdraw(self._client)
 
+    def start_gently(self) -> None:
+        """The first sentence will be decoded on its own, and so arrive as soon as it can."""
+        self._gently = True
+
     def run(self, routines: Iterable[Routine[T]]) -> Iterator[T]:
         """Run routines side by side, `window` at most. Their results come in order."""
         upcoming = enumerate(routines)
@@ -44,7 +49,10 @@ class Job:
         for index in count():
             while index not in running.results:
                 self.raise_if_cancelled()
-                if running.size < self._window and (started := list(islice(upcoming, SLICE))):
+                room = (
+                    1 - running.size if self._gently and not index else self._window - running.size
+                )
+                if room > 0 and (started := list(islice(upcoming, min(SLICE, room)))):
                     for number, routine in started:
                         running.resume(number, routine, None)
                 elif running.size:

@@ -67,5 +67,13 @@ class OnnxModel:
 
     def read(self, source: Sequence[int], decoder_input: Sequence[int]) -> Reading:
         """One pass over a finished translation, so that decoding never has to keep weights."""
-        inputs = {"source": np.array(source, np.int64), "target": np.array(decoder_input, np.int64)}
-        return Reading(*self.session("read").run(**inputs))
+        return Reading(*self._pass("read", source, decoder_input))
+
+    def align(self, source: Sequence[int], decoder_input: Sequence[int]) -> Array:
+        """The mean of the alignment heads [target, source]. No layer above them is run."""
+        return self._pass("align", source, decoder_input)[0]
+
+    def _pass(self, graph: Graph, source: Sequence[int], target: Sequence[int]) -> list[Array]:
+        return self.session(graph).run(
+            source=np.array(source, np.int64), target=np.array(target, np.int64)
+        )

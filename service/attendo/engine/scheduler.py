@@ -6,12 +6,15 @@ from attendo.engine.backlog import Backlog, Client, Outcome, Ticket
 from attendo.engine.interface import Model, Task
 from attendo.engine.pool import Pool
 
-MAX_SLOTS = 48
+MAX_SLOTS = 40
 MAX_BEAMS = 128
 """In one pool. A wider batch is no faster, and takes more memory."""
 
 ENCODER_BATCH = 4
 """A large job's sentences join a busy pool this many at a time, for the encoder's sake."""
+
+MOST_ARRIVALS = 8
+"""In one step. The encoder gains nothing from more, and its memory grows with them."""
 
 SMALL_JOB = 4
 SPARE_SLOTS = 2
@@ -70,7 +73,7 @@ class Scheduler:
         needed = 1
         if client.size > SMALL_JOB:
             needed = SPARE_SLOTS + (1 if pool.arrivals else ENCODER_BATCH)
-        if pool.free < needed:
+        if pool.free < needed or pool.arrivals >= MOST_ARRIVALS:
             return False
         pool.add(ticket)
         return True

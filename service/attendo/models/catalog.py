@@ -16,6 +16,8 @@ class Route(NamedTuple):
     target: str
     legs: tuple[Leg, ...] = ()
     """None, for a text that is to come back as it is."""
+    confidence: float | None = None
+    """That the text is in the source language, if that was detected."""
 
 
 class Catalog:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from attendo.bundle import SPELLINGS, WEIGHTS, Bundle, Marks
 from attendo.engine.model import OnnxModel, Reading
+from attendo.engine.runtime import Array
 from attendo.schema import ModelInfo
 from attendo.text.spelling import Speller
 from attendo.text.tokenizer import open_tokenizers
@@ -47,10 +48,13 @@ class Leg:
     def frame(self) -> Marks:
         return self.model.manifest.frame(self.source, self.target)
 
-    def framed(self, tokens: Sequence[int]) -> tuple[int, ...]:
-        """What the encoder is given for a sentence's tokens."""
-        return *self.frame.before_source, *tokens, *self.frame.after_source
-
     def read(self, framed: Sequence[int], target: Sequence[int]) -> Reading:
         """The pass in which the model gives `target`, its end token included."""
         return self.model.network.read(framed, [*self.frame.before_target, *target[:-1]])
+
+    def attend(self, framed: Sequence[int], target: Sequence[int]) -> Array:
+        """Where each of `target` looks: [target, source], from the first token of the text on."""
+        prefix = self.frame.before_target
+        first = len(prefix) - 1 + self.model.manifest.alignment.delay
+        weights = self.model.network.align(framed, [*prefix, *target])
+        return weights[first : first + len(target), len(self.frame.before_source) :]

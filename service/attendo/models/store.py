@@ -8,9 +8,9 @@ from pathlib import Path
 from filelock import FileLock
 
 from attendo.bundle import FORMAT_VERSION, Bundle, is_bundle
-from attendo.errors import InvalidRequest, ModelError
+from attendo.errors import ModelError
 from attendo.settings import DEFAULT_MODEL, Settings
-from attendo.text.languages import parse_language
+from attendo.text.languages import parse_pair
 
 OPUS_MODELS = "Helsinki-NLP/opus-mt-{}-{}", "Helsinki-NLP/opus-mt-tc-big-{}-{}"
 
@@ -22,9 +22,7 @@ def find_bundles(settings: Settings) -> list[Bundle]:
 
 
 def _find_opus_bundle(pair: str, settings: Settings) -> Bundle:
-    if len(tags := pair.split("-")) != 2:
-        raise InvalidRequest(f"{pair!r} is not a pair of languages. Write one like 'zh-en'.")
-    languages = [parse_language(tag).partition("-")[0].replace("fil", "tl") for tag in tags]
+    languages = [tag.partition("-")[0].replace("fil", "tl") for tag in parse_pair(pair)]
     models = [model.format(*languages) for model in OPUS_MODELS]
     causes = []
     for model in sorted(models, key=lambda model: not is_bundle(_cached(model, settings))):

@@ -5,7 +5,6 @@ from typing import Literal
 
 import numpy as np
 
-from attendo.engine.model import Reading
 from attendo.engine.runtime import Array
 from attendo.errors import InvalidRequest, TooLarge
 from attendo.models.served import Leg
@@ -32,7 +31,6 @@ def check_size(wanted: Wanted, sentences: Iterable[tuple[Leg, int]], limit: int)
 def describe(
     wanted: Wanted,
     leg: Leg,
-    reading: Reading,
     tokens: tuple[Sequence[int], Sequence[int]],
     spans: tuple[Span, Span],
 ) -> SentenceAttention:
@@ -43,11 +41,11 @@ def describe(
     weights: dict[AttentionKind, Array]
     if wanted is True:
         # The tokens that name the task say nothing about the sentence.
-        skipped = len(leg.frame.before_source)
-        matrix = reading.cross.mean(axis=(0, 1))[len(prefix) - 1 :, skipped:] + 1e-12
+        matrix = leg.attend(source, target) + 1e-12
         weights = {"cross": (matrix / matrix.sum(axis=1, keepdims=True))[None, None]}
-        source = source[skipped:]
+        source = source[len(leg.frame.before_source) :]
     else:
+        reading = leg.read(source, target)
         weights = {kind: _select(getattr(reading, kind), wanted) for kind in wanted.kinds}
         target = [*prefix[1:], *target]
         if "decoder" in weights:

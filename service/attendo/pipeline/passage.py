@@ -1,14 +1,20 @@
-"""A plain text, and its translation as it is put together from sentences."""
+"""A block's text on one leg of its route, and its translation as it is put together."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from attendo.formats.document import Content
+from attendo.formats.flat import Flat
 from attendo.models.served import Leg
+from attendo.pipeline.placement import Placement
 from attendo.pipeline.prompt import Candidate
+from attendo.pipeline.regions import Region
 from attendo.pipeline.sentences import Sentence
 from attendo.text.checks import Problem
 from attendo.text.protection import Span
+from attendo.text.segments import Segment
 
 UNSPACED = {"zh", "zh-Hant", "ja", "yue"}
 """Languages that put no space between sentences."""
@@ -16,15 +22,22 @@ UNSPACED = {"zh", "zh-Hant", "ja", "yue"}
 
 @dataclass
 class Passage:
-    source: str
+    flat: Flat
     leg: Leg | None = None
     earlier: "Passage | None" = None
-    """The translation that gave `source`, on the way through a pivot language."""
+    """The translation that gave this one's source, on the way through a pivot language."""
     sentences: list[Sentence] = field(default_factory=list)
 
     @property
     def text(self) -> str:
-        return self.joined([sentence.best for sentence in self.sentences])
+        return self._joined([sentence.best for sentence in self.sentences])
+
+    @property
+    def content(self) -> Content:
+        """The translation, with the inline elements in their places."""
+        if not self.flat.has_inlines:
+            return [self.text]
+        return Placement(self.flat, self.text, list(self._regions())).content()
 
     @property
     def stages(self) -> list["Passage"]:
@@ -39,8 +52,14 @@ class Passage:
     def problems(self) -> Iterator[tuple[Problem, str]]:
         """Each with the sentence that has it."""
         for stage in self.stages:
-            for sentence in stage.sentences:
-                yield from ((problem, sentence.segment.text) for problem in sentence.best.problems)
+            for segment, (best, *_), _ in stage.sentences:
+                yield from ((problem, segment.text) for problem in sorted(best.problems))
+
+    def has_edge_in(self, segment: Segment) -> bool:
+        """Whether a tag stands among the sentence's words."""
+        edges = self.flat.edges
+        index = bisect_right(edges, segment.start)
+        return index < len(edges) and edges[index] < segment.end
 
     def target_spans(self) -> Iterator[Span]:
         end = 0
@@ -49,21 +68,29 @@ class Passage:
             end = start + len(sentence.best.text)
             yield Span(start, end)
 
-    def joined(self, candidates: Sequence[Candidate]) -> str:
-        """The text with one of its candidates in each sentence's place."""
-        parts = (self.gap_before(i) + candidate.text for i, candidate in enumerate(candidates))
-        return "".join(parts) + self.gap_before(len(candidates))
-
     def gap_before(self, index: int) -> str:
         """What the model was not shown. The last gap is the one after the last sentence."""
         first, last = index == 0, index == len(self.sentences)
         start = 0 if first else self.sentences[index - 1].segment.end
-        gap = self.source[start : None if last else self.sentences[index].segment.start]
+        gap = self.flat.text[start : None if last else self.sentences[index].segment.start]
         if first or last or self.leg is None:
             return gap
         if self.leg.target in UNSPACED:
             return "" if gap == " " else gap
         return gap or " " * (self.leg.source in UNSPACED)
+
+    def links(self) -> list[tuple[Span, Span]]:
+        """Word pairs, from the first stage's source to this one's translation."""
+        links = [
+            (source, Span(span.start + target.start, span.start + target.end))
+            for sentence, span in zip(self.sentences, self.target_spans(), strict=True)
+            if sentence.words
+            for source, target in sentence.words.links()
+        ]
+        if self.earlier is None:
+            return links
+        origins = {middle.start: source for source, middle in self.earlier.links()}
+        return [(origins[middle.start], end) for middle, end in links if middle.start in origins]
 
     def alternatives(self, count: int) -> Iterator[tuple[str, float]]:
         """Texts that differ from the translation in one sentence, and their confidence."""
@@ -76,7 +103,21 @@ class Passage:
         ]
         for _, place, other in sorted(swaps, key=lambda swap: swap[0])[:count]:
             swapped = [*chosen[:place], other, *chosen[place + 1 :]]
-            yield self.joined(swapped[earlier:]), confidence(swapped)
+            yield self._joined(swapped[earlier:]), confidence(swapped)
+
+    def _joined(self, candidates: Sequence[Candidate]) -> str:
+        """The text with one of its candidates in each sentence's place."""
+        parts = (self.gap_before(i) + candidate.text for i, candidate in enumerate(candidates))
+        return "".join(parts) + self.gap_before(len(candidates))
+
+    def _regions(self) -> Iterator[Region]:
+        source_end = target_end = 0
+        for (segment, _, words), target in zip(self.sentences, self.target_spans(), strict=True):
+            yield Region(Span(source_end, segment.start), Span(target_end, target.start))
+            yield Region(Span(segment.start, segment.end), target, words)
+            source_end, target_end = segment.end, target.end
+        rest = len(self.flat.text) - source_end
+        yield Region(Span(source_end, source_end + rest), Span(target_end, target_end + rest))
 
 
 def confidence(candidates: Iterable[Candidate]) -> float:

@@ -1,7 +1,8 @@
 """One way of putting a sentence to a model, and of reading the model's answers."""
 
+from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import regex
 
@@ -9,6 +10,7 @@ from attendo.engine.search import Hypothesis
 from attendo.models.served import Leg
 from attendo.text.checks import NUMBER, Problem, find_problems
 from attendo.text.folding import fold, unfold_copies
+from attendo.text.glossary import Term, count_uses
 from attendo.text.masking import LETTERS, Mask
 from attendo.text.protection import Span
 from attendo.text.segments import Segment
@@ -26,6 +28,8 @@ class Wording(NamedTuple):
     letter: str = LETTERS[0]
     """Of the stand-ins."""
     hide_numbers: bool = False
+    terms: Literal["source", "target", "hidden"] = "source"
+    """A glossary's target terms may be written into the sentence, for the model to copy."""
     as_sentence: bool = False
     """With a capital and a full stop, which is all that some models have seen."""
 
@@ -41,13 +45,11 @@ class Candidate(NamedTuple):
 class Prompt:
     def __init__(self, segment: Segment, leg: Leg, wording: Wording = Wording()) -> None:  # noqa: B008
         self._leg = leg
-        self._source = source = segment.text
-        spans = [
-            Span(start - segment.start, end - segment.start) for start, end in segment.protected
-        ]
+        self._terms = Counter(term.target for term in segment.terms)
+        self._source, spans = _with_terms(segment, wording)
         if wording.hide_numbers:
-            spans += (Span(*match.span()) for match in NUMBER.finditer(source))
-        self.mask = Mask(source, spans, wording.letter)
+            spans += (Span(*match.span()) for match in NUMBER.finditer(self._source))
+        self.mask = Mask(self._source, spans, wording.letter)
 
         text = fold(self.mask.text, leg.model.reader)
         self._capitals = text.isupper() and bool(_SHOUT.search(text))  # not just an acronym
@@ -58,7 +60,7 @@ class Prompt:
         self._added_stop = wording.as_sentence and text[-1:].isalnum()
         self._text = text + "." * self._added_stop
         self.tokens = leg.model.reader.encode(self._text)
-        self.framed = leg.framed(self.tokens)
+        self.framed = leg.frame.around(self.tokens)
 
     def read(self, hypothesis: Hypothesis) -> Candidate:
         model = self._leg.model
@@ -69,15 +71,19 @@ class Prompt:
         problems = self._check(text, tokens)
         if not finished:
             problems.add(Problem.LENGTH_LIMIT)
-        if not any(map(str.isalnum, self.mask.without_stand_ins(text))):
-            # Better the user's own words than none.
-            return Candidate(self._source, frozenset(problems), self.framed, hypothesis)
-        return Candidate(self._restore(text), frozenset(problems), self.framed, hypothesis)
+        wordless = not any(map(str.isalnum, self.mask.without_stand_ins(text)))
+        text = self._source if wordless else self._restore(text)  # the user's words, if no others
+        for term, count in self._terms.items():
+            if max(count_uses(form, text) for form in (term, term.upper())) < count:
+                problems.add(Problem.TERM_MISSING)
+        return Candidate(text, frozenset(problems), self.framed, hypothesis)
 
     def _check(self, text: str, tokens: Sequence[int]) -> set[Problem]:
         length = max(1, len(self.tokens))
         plain_source, plain = map(self.mask.without_stand_ins, (self._text, text))
-        problems = find_problems(plain_source, plain, len(tokens) / length, length)
+        problems = set()
+        if any(map(str.isalpha, plain_source)):  # it may be just a hidden term
+            problems = find_problems(plain_source, plain, len(tokens) / length, length)
         if UNKNOWN in text:
             problems.add(Problem.UNKNOWN_CHARACTER)
         if not self.mask.is_intact(text):
@@ -91,3 +97,17 @@ class Prompt:
         elif self._text[-1:] in _PAUSES and text.endswith("."):
             text = text[:-1] + self._text[-1:]  # the sentence goes on in the next piece
         return self.mask.restore(text.upper() if self._capitals else text).strip(" ")
+
+
+def _with_terms(segment: Segment, wording: Wording) -> tuple[str, list[Span]]:
+    """The sentence, with its terms as the wording has them, and the spans to hide in it."""
+    document, terms = segment.document, [] if wording.terms == "source" else segment.terms
+    text, spans, end = "", [], segment.start
+    parts: list[Span | Term] = [*segment.protected, *terms]
+    for part in sorted(parts):
+        text += document[end : part.start]
+        written = part.target if isinstance(part, Term) else document[part.start : part.end]
+        if isinstance(part, Span) or wording.terms == "hidden":
+            spans.append(Span(len(text), len(text) + len(written)))
+        text, end = text + written, part.end
+    return text + document[end : segment.end], spans

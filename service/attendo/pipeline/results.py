@@ -1,52 +1,70 @@
-"""Turns finished passages into what the caller is given."""
+"""Turns finished journeys into what the caller is given."""
 
 import textwrap
 from collections.abc import Iterable, Iterator
 
+import regex
+
+from attendo import schema
 from attendo.engine.job import Job
-from attendo.models.catalog import Route
 from attendo.pipeline import attention
 from attendo.pipeline.passage import Passage, confidence
-from attendo.schema import Alternative, Caveat, SentenceAttention, TranslateRequest, Translation
+from attendo.pipeline.relay import Journey
 from attendo.text.checks import MESSAGES, Problem
 from attendo.text.protection import Span
 
+_OBJECT = regex.compile(r"\p{Co}")
 
-def present(passage: Passage, route: Route, request: TranslateRequest, job: Job) -> Translation:
-    translation = Translation(
-        text=passage.text,
-        source=route.source,
-        target=route.target,
-        models=[leg.model.name for leg in route.legs] if passage.chosen else [],
-        confidence=confidence(passage.chosen),
-        warnings=caveats(passage.problems),
-    )
-    if request.alternatives:
-        translation.alternatives = [
-            Alternative(text=text, confidence=confidence)
-            for text, confidence in passage.alternatives(request.alternatives)
-        ]
-    if request.attention:
-        translation.sentences = list(_attention(passage, request.attention, job))
+
+def present(journey: Journey, request: schema.TranslateRequest, job: Job) -> schema.Translation:
+    translation = schema.Translation(text=journey.render(), **dict(summarize(journey)))
+    if request.format == "text":
+        (passage,) = journey.passages
+        if request.alternatives:
+            translation.alternatives = [
+                schema.Alternative(text=text, confidence=confidence)
+                for text, confidence in passage.alternatives(request.alternatives)
+            ]
+        if request.alignment:
+            translation.alignment = word_pairs(passage.links())
+        if request.attention:
+            translation.sentences = list(_attention(passage, request.attention, job))
     return translation
 
 
-def caveats(problems: Iterable[tuple[Problem, str]]) -> list[Caveat]:
+def summarize(journey: Journey) -> schema.Summary:
+    chosen = [candidate for passage in journey.passages for candidate in passage.chosen]
+    return schema.Summary(
+        source=journey.route.source,
+        source_confidence=journey.route.confidence,
+        target=journey.route.target,
+        models=[leg.model.name for leg in journey.route.legs] if chosen else [],
+        confidence=confidence(chosen),
+        warnings=caveats(problem for passage in journey.passages for problem in passage.problems),
+    )
+
+
+def word_pairs(links: Iterable[tuple[Span, Span]]) -> list[schema.WordPair]:
+    return [schema.WordPair(source=source, target=target) for source, target in links]
+
+
+def caveats(problems: Iterable[tuple[Problem, str]]) -> list[schema.Caveat]:
     return [
-        Caveat(code=problem, message=f"{MESSAGES[problem]}: “{_opening(sentence)}”")
+        schema.Caveat(code=problem, message=f"{MESSAGES[problem]}: “{_opening(sentence)}”")
         for problem, sentence in problems
     ]
 
 
 def _opening(sentence: str) -> str:
-    return textwrap.shorten(sentence[:200], 80, placeholder=" …")
+    return textwrap.shorten(_OBJECT.sub("…", sentence[:200]), 80, placeholder=" …")
 
 
-def _attention(passage: Passage, wanted: attention.Wanted, job: Job) -> Iterator[SentenceAttention]:
+def _attention(
+    passage: Passage, wanted: attention.Wanted, job: Job
+) -> Iterator[schema.SentenceAttention]:
     for sentence, target_span in zip(passage.sentences, passage.target_spans(), strict=True):
         assert passage.leg
         tokens = sentence.best.source_tokens, sentence.best.hypothesis.tokens
-        with job.core():
-            reading = passage.leg.read(*tokens)
         spans = Span(sentence.segment.start, sentence.segment.end), target_span
-        yield attention.describe(wanted, passage.leg, reading, tokens, spans)
+        with job.core():
+            yield attention.describe(wanted, passage.leg, tokens, spans)

@@ -20,9 +20,9 @@ def choose_routes(texts: Sequence[str], request: PairRequest, catalog: Catalog) 
     catalog.check_target(target)
     routes = []
     for number, text in enumerate(texts, start=1):
-        source = detect_language(text, catalog).language
+        source, confidence = detect_language(text, catalog)
         try:
-            routes.append(catalog.route(source, target))
+            routes.append(catalog.route(source, target)._replace(confidence=confidence))
         except InvalidRequest as error:
             raise InvalidRequest(
                 f"Text {number} appears to be in {language_name(source)}. {error} "

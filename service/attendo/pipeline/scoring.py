@@ -9,10 +9,12 @@ from attendo.errors import InvalidRequest, TooLarge
 from attendo.models.catalog import Route
 from attendo.models.served import Leg
 from attendo.pipeline import attention
-from attendo.pipeline.results import caveats
+from attendo.pipeline.alignment import align
+from attendo.pipeline.results import caveats, word_pairs
 from attendo.schema import ScoreRequest, Translation
 from attendo.text.checks import Problem
 from attendo.text.protection import Span
+from attendo.text.segments import Segment
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class GivenPair:
         manifest = pair.leg.model.manifest
         limits = manifest.max_source_tokens, manifest.max_target_tokens
         for side, tokens, limit in zip(("text", "translation"), pair.tokens, limits, strict=True):
-            if (length := len(tokens) + len(pair.leg.frame.before_target) - 1) > limit:
+            if (length := len(tokens) + len(pair.leg.frame.before_target)) > limit:
                 raise TooLarge(
                     f"A {side} has {length:,} tokens, and the model reads {limit:,}. "
                     "Score it a sentence at a time."
@@ -42,7 +44,7 @@ class GivenPair:
     def tokens(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
         model = self.leg.model
         return (
-            self.leg.framed(model.reader.encode(self.text)),
+            self.leg.frame.around(model.reader.encode(self.text)),
             (*model.writer.encode(self.translation), model.manifest.end_token),
         )
 
@@ -65,6 +67,10 @@ class GivenPair:
         )
         if request.attention:
             spans = Span(0, len(self.text)), Span(0, len(self.translation))
-            described = attention.describe(request.attention, leg, reading, self.tokens, spans)
-            result.sentences = [described]
+            with job.core():
+                result.sentences = [attention.describe(request.attention, leg, self.tokens, spans)]
+        if request.alignment:
+            with job.core():
+                words = align(leg, Segment.whole(self.text, leg.model.reader), self.translation)
+            result.alignment = word_pairs(words.links())
         return result

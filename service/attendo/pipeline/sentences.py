@@ -10,6 +10,7 @@ from attendo.engine.interface import Task
 from attendo.engine.job import Routine
 from attendo.engine.search import SearchOptions
 from attendo.models.served import Leg
+from attendo.pipeline.alignment import WordAttention
 from attendo.pipeline.prompt import Candidate, Prompt, Wording
 from attendo.text.checks import Problem, severity
 from attendo.text.masking import LETTERS, MOST_STAND_INS
@@ -28,6 +29,8 @@ class Sentence(NamedTuple):
     segment: Segment
     candidates: list[Candidate]
     """The translation, then its alternatives."""
+    words: WordAttention | None = None
+    """If anything needs them."""
 
     @property
     def best(self) -> Candidate:
@@ -71,8 +74,7 @@ class SentenceTranslator:
     def _retry(self, failed: Sentence, *, searched: bool) -> Routine[list[Sentence]]:
         best, segment = failed, failed.segment
         beam_size = max(self.beam_size, self.alternatives + 1, RETRY_BEAM)
-        wordings = _rewordings(failed.best.problems)
-        for wording in wordings if searched else [Wording(), *wordings]:
+        for wording in _rewordings(failed, searched=searched):
             prompt = Prompt(segment, self.leg, wording)
             _, candidates = yield from self._decode(prompt, beam_size, prune=False)
             if severity(candidates[0].problems) < severity(best.best.problems):
@@ -104,7 +106,7 @@ class SentenceTranslator:
         options = SearchOptions(
             prefix=self.leg.frame.before_target,
             end_token=manifest.end_token,
-            max_length=min(GROWTH * len(prompt.tokens) + 10, manifest.max_target_tokens),
+            max_length=min(GROWTH * len(prompt.tokens) + 10, manifest.max_target_tokens - 1),
             beam_size=beam_size,
             length_penalty=penalty,
             early_stopping=manifest.early_stopping,
@@ -128,13 +130,20 @@ def _soundest(candidates: list[Candidate]) -> Iterator[Candidate]:
             yield candidate
 
 
-def _rewordings(problems: frozenset[Problem]) -> list[Wording]:
-    wordings = [Wording(as_sentence=True)]
+def _rewordings(failed: Sentence, *, searched: bool) -> Iterator[Wording]:
+    """Those that change the sentence least come first."""
+    problems = failed.best.problems
+    if not searched:
+        yield Wording()
+    last = Wording()
+    if failed.segment.terms:
+        yield Wording(terms="target")
+        yield (last := Wording(terms="hidden"))
+    yield last._replace(as_sentence=True)
     if Problem.PLACEMENT_GUESSED in problems:
-        wordings.append(Wording(letter=LETTERS[1]))
+        yield last._replace(letter=LETTERS[1])
     if Problem.NUMBER_CHANGED in problems:
-        wordings.append(Wording(hide_numbers=True))
-    return wordings
+        yield last._replace(hide_numbers=True)
 
 
 def _problems(sentences: Iterable[Sentence]) -> frozenset[Problem]:

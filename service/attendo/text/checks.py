@@ -16,6 +16,7 @@ class Problem(StrEnum):
     UNFINISHED = "unfinished"
     IMPLAUSIBLE_LENGTH = "implausible_length"
     NUMBER_CHANGED = "number_changed"
+    TERM_MISSING = "term_missing"
     UNTRANSLATED = "untranslated"
     UNKNOWN_CHARACTER = "unknown_character"
     PLACEMENT_GUESSED = "placement_guessed"
@@ -32,6 +33,7 @@ MESSAGES = {
     Problem.REPETITION: "The translation repeats itself, and the source does not",
     Problem.IMPLAUSIBLE_LENGTH: "The translation is much shorter or longer than the source",
     Problem.NUMBER_CHANGED: "A number in the source is not in the translation",
+    Problem.TERM_MISSING: "A glossary term is not in the translation",
     Problem.UNTRANSLATED: "The model returned the source untranslated",
     Problem.UNKNOWN_CHARACTER: "The model has no token for a character, which is left out",
     Problem.PLACEMENT_GUESSED: "Protected text is all there, but its place had to be guessed",
@@ -44,6 +46,8 @@ REWRITTEN_NUMBER = regex.compile(
     r"|\d\d?:\d\d(?!\d)|(?:\d\d)?\d0'?s\b)",
     regex.IGNORECASE,
 )
+# So are numbers that count in ten thousands, and the numbers of months.
+_EAST_ASIAN_UNIT = regex.compile(r"\d ?[十百千万萬億亿兆月만억조월]")
 _THOUSANDS = regex.compile(r"(?<=\d)[.,'](?=\d{3}(?!\d))")
 _SPACED_THOUSANDS = regex.compile(r"(?<=\d)[.,']? ?(?=\d{3}(?!\d))|(?<=\d[.,]) (?=\d)")
 LONG = 24
@@ -102,7 +106,7 @@ def _breaks_off(source: str, translation: str) -> bool:
 
 
 def _loses_number(source: str, translation: str) -> bool:
-    if not NUMBER.search(source):
+    if not NUMBER.search(source) or _EAST_ASIAN_UNIT.search(source + translation):
         return False
     wanted = REWRITTEN_NUMBER.sub(" ", source)
     found = _numbers(translation, _THOUSANDS) | _numbers(translation, _SPACED_THOUSANDS)

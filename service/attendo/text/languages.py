@@ -46,6 +46,12 @@ def parse_language(tag: str) -> str:
     return language if plain else f"{language}-{script}"
 
 
+def parse_pair(pair: str) -> tuple[str, str]:
+    if len(tags := pair.split("-")) != 2:
+        raise InvalidRequest(f"{pair!r} is not a pair of languages. Write one like 'zh-en'.")
+    return parse_language(tags[0]), parse_language(tags[1])
+
+
 def language_name(language: str) -> str:
     """In English."""
     names = (

@@ -20,7 +20,9 @@ class Span(NamedTuple):
 
 SPACELESS = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
 _W = rf"[[\p{{L}}\p{{M}}\p{{N}}_]--{SPACELESS}--[\ufe0f\u20e3]]"  # in a word that spaces delimit
-_URL_PART = rf"[^\s<>\"“”‘’«»()\p{{Extended_Pictographic}}\u3000-\u303f\uff00-\uffef{SPACELESS}]"
+_URL_PART = (
+    rf"[^\p{{Co}}\s<>\"“”‘’«»()\p{{Extended_Pictographic}}\u3000-\u303f\uff00-\uffef{SPACELESS}]"
+)
 _BREAK = r"\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
 EMOJI = r"(?:(?=[\p{Extended_Pictographic}\p{RI}\p{Emoji_Modifier}]|[0-9#*]\ufe0f?\u20e3)\X)"
 
@@ -35,6 +37,7 @@ _KINDS = {
     "handle or tag": rf"(?<![{_W}&]) [@\#] (?: {_W}++ (?: [.@-]{_W}++ )*+ | {SPACELESS}++ )",
     "shortcode": r"(?<!\d) : [a-zA-Z0-9_+-]{1,64}+ :",
     "emoji": EMOJI,
+    "private use": r"\p{Co}",
     "template": rf"""\{{\{{ [^{{}}{_BREAK}]{{0,200}}+ \}}\}}\}}?
         | \{{% [^%{_BREAK}]{{0,200}}+ %\}} | <% [^%{_BREAK}]{{0,200}}+ %>
         | [$%\#]? \{{ \ ?+ [^\s{{}}]{{0,100}}+ \ ?+ \}}

@@ -1,16 +1,20 @@
 """Cuts a text into the stretches that the model translates. What lies between is kept as it is."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, pairwise
-from typing import Literal, Self
+from itertools import pairwise
+from typing import Literal, Self, TypeVar
 
 import regex
 import sentencex
 
-from attendo.text.protection import EMOJI, Span
+from attendo.text.glossary import Glossary, Term
+from attendo.text.protection import EMOJI, Span, find_protected
+from attendo.text.tokenizer import Tokenizer
+
+R = TypeVar("R", Span, Term)
 
 Split = Literal["lines", "paragraphs", "none"]
 
@@ -26,6 +30,7 @@ _LETTER = regex.compile(r"\p{L}")
 _PADDING = rf"[\s\x1c-\x1f\ufeff\u200b\u200e\u200f]|{EMOJI}"
 _BULLET = r"(?:[-–—*+>#=|•◦▪‣·]++|\(?\d{1,3}[.)]|\[[ xX]\])(?=\s)"
 _LEAD = regex.compile(rf"(?:{_PADDING}|{_BULLET})*+")
+_TAIL = regex.compile(rf"{_PADDING}|(?P<kept>.)", regex.DOTALL)
 _FINAL_MARK = regex.compile(r"[.!?…。！？][\"”»)]?(?=\s)")
 
 _CAPITALS = regex.compile(
@@ -52,8 +57,19 @@ class Segment:
 
     document: str
     document_spans: list[Span]
+    document_terms: list[Term]
     start: int
     end: int
+
+    @classmethod
+    def whole(cls, text: str, tokenizer: Tokenizer, glossary: Glossary | None = None) -> Self:
+        """A term may hold protected text, and then takes its place. None is found inside any."""
+        spans = find_protected(text, tokenizer)
+        found = glossary.find(text) if glossary else []
+        if terms := [t for t in found if not (_holder(spans, t.start) or _holder(spans, t.end))]:
+            replaced = {span for term in terms for span in _between(spans, term.start, term.end)}
+            spans = [span for span in spans if span not in replaced]
+        return cls(text, spans, terms, 0, len(text))
 
     @property
     def text(self) -> str:
@@ -61,8 +77,11 @@ class Segment:
 
     @cached_property
     def protected(self) -> list[Span]:
-        first, last = (bisect_left(self.document_spans, (edge,)) for edge in (self.start, self.end))
-        return self.document_spans[first:last]
+        return _between(self.document_spans, self.start, self.end)
+
+    @property
+    def terms(self) -> list[Term]:
+        return _between(self.document_terms, self.start, self.end)
 
     @property
     def gaps(self) -> list[Span]:
@@ -91,7 +110,9 @@ class Segment:
             matches = pattern.finditer(self.document, self.start + margin, self.end - margin)
             if halves := self._cut_near_middle(match.end() for match in matches):
                 return halves
-        return [] if cuts else self._cut_near_middle(chain.from_iterable(self.protected))
+        wholes = [*self.protected, *(Span(term.start, term.end) for term in self.terms)]
+        edges = (edge for whole in wholes for edge in whole)
+        return [] if cuts else self._cut_near_middle(edges)
 
     def _cut_near_middle(self, places: Iterable[int]) -> list[Self]:
         middle = (self.start + self.end) // 2
@@ -100,8 +121,7 @@ class Segment:
         return [] if place is None else list(self.cut([place]))
 
     def _may_cut(self, place: int) -> bool:
-        before = bisect_right(self.document_spans, (place,))
-        inside = before > 0 and place < self.document_spans[before - 1].end
+        inside = _holder(self.document_spans, place) or _holder(self.document_terms, place)
         return self.start < place < self.end and not inside
 
     def _trimmed(self) -> Self:
@@ -116,12 +136,20 @@ class Segment:
         marks = _FINAL_MARK.finditer(self.document, last_letter, self.end)
         end = next((mark.end() for mark in marks if self._may_cut(mark.end())), self.end)
         kept = [m.end() for m in _TAIL.finditer(self.document, last_letter, end) if m["kept"]]
-        if (end := kept[-1] if kept else last_letter) != self.end and not self._may_cut(end):
-            end = self.document_spans[bisect_right(self.document_spans, (end,)) - 1].end
+        end = kept[-1] if kept else last_letter
+        if holder := _holder(self.document_spans, end) or _holder(self.document_terms, end):
+            end = holder.end
         return replace(self, start=min(start, last_letter - 1), end=end)
 
 
-_TAIL = regex.compile(rf"{_PADDING}|(?P<kept>.)", regex.DOTALL)
+def _between(ranges: list[R], start: int, end: int) -> list[R]:
+    return ranges[bisect_left(ranges, (start,)) : bisect_left(ranges, (end,))]
+
+
+def _holder(ranges: list[R], place: int) -> R | None:
+    """The range that begins before the place and ends after it."""
+    before = bisect_left(ranges, (place,))
+    return ranges[before - 1] if before and place < ranges[before - 1].end else None
 
 
 def split_sentences(whole: Segment, split: Split, language: str) -> Iterator[Segment]:

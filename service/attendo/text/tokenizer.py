@@ -31,8 +31,12 @@ class Tokenizer:
         self.reproduces = lru_cache(maxsize=8192)(self._reproduces)
 
     def encode(self, text: str) -> list[int]:
-        pieces = self._splitter.encode(text, out_type=str)
-        return [self._ids.get(piece, self.unknown_token) for piece in pieces]
+        return self._tokens(self._splitter.encode(text, out_type=str))
+
+    def locate(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
+        """The tokens, and where in the text each begins and ends."""
+        found = self._splitter.encode(text, out_type="offset_mapping")
+        return self._tokens(found["pieces"]), found["offsets"]
 
     def decode(self, tokens: Sequence[int]) -> str:
         pieces = self.pieces([token for token in tokens if token not in self._special])
@@ -50,6 +54,9 @@ class Tokenizer:
     def commonness(self, word: str) -> float:
         """The word's log-probability in the text that the tokenizer was trained on."""
         return float(sum(self._splitter.get_score(self._splitter.encode(word))))
+
+    def _tokens(self, pieces: list[str]) -> list[int]:
+        return [self._ids.get(piece, self.unknown_token) for piece in pieces]
 
     def _reproduces(self, character: str) -> bool:
         """Whether the character is neither unknown nor changed by normalization."""

@@ -1,0 +1,1 @@
+"""Markup and files in, blocks of text out, and back."""

@@ -1,0 +1,151 @@
+"""The inside of a Markdown paragraph, heading or table cell."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from typing import Any
+
+import regex
+from markdown_it import MarkdownIt, helpers, rules_inline
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+from attendo.formats.document import DEEPEST, Document
+from attendo.formats.html import TreeBuilder
+from attendo.formats.tree import Element, Outline, Text
+from attendo.formats.writer import Writer
+
+Rule = Callable[[StateInline, bool], bool]
+
+# Common extensions, which escaping would spoil: footnotes, wiki links and mathematics.
+_KEPT = regex.compile(
+    r"(\[\^[^\s\]]{1,50}+\]|\[\[[^\]\n]{1,200}+\]\]|\$\$?(?! )[^$\n]{1,200}+(?<! )\$\$?(?!\d))"
+)
+# These only count at the start: a task's box, an alert, and a footnote's text.
+_OPENING = regex.compile(r"\[[ xX]\](?= )|\[![A-Za-z]+\]|\[\^[^\s\]]+\]:")
+_SYNTAX = regex.compile(
+    r"""[\\`*\[\]<~] | (?<![\p{L}\p{N}])_ | _(?![\p{L}\p{N}]) | &(?=\#?\w+;) | !\Z
+    | (?<=^[ \t]*+) (?: [>\#=] | [-+](?!\w) ) | (?<=^[ \t]*+\d{1,9}+) [.)](?!\S)
+    | (?<=\ )\#(?=\#*+\Z)""",
+    regex.X | regex.MULTILINE,
+)
+
+
+class _Delimiter(str):
+    """Such as `**`. It only works beside certain characters, so it has a tag to fall back on."""
+
+    __slots__ = ("tag",)
+    tag: str
+
+
+class _MarkdownWriter(Writer):
+    def __init__(self, *, with_tags: bool) -> None:
+        self._with_tags = with_tags
+
+    def tag(self, source: str) -> str:
+        return source.tag if self._with_tags and isinstance(source, _Delimiter) else source
+
+    def text(self, text: str, references: Mapping[str, str], quote: str) -> str:
+        if quote:
+            return super().text(text, references, quote)
+        escaped = _SYNTAX.sub(
+            lambda match: match[0] if match[0] in references else f"\\{match[0]}", text
+        )
+        return escaped.translate(str.maketrans(dict(references)))
+
+
+@cache
+def parser() -> MarkdownIt:
+    """CommonMark with tables. Links, images and code remember how they were written."""
+    markdown = MarkdownIt("commonmark", {"maxNesting": DEEPEST}).use(front_matter_plugin)
+    markdown.enable(["table", "strikethrough"]).disable("text_join")
+    for name in "backticks", "autolink", "link", "image":
+        markdown.inline.ruler.at(name, _remembering(getattr(rules_inline, name.removesuffix("s"))))
+    return markdown
+
+
+def _remembering(rule: Rule) -> Rule:
+    def remember(state: StateInline, silent: bool) -> bool:
+        start, tokens = state.pos, len(state.tokens)
+        matched = rule(state, silent)
+        if matched and len(state.tokens) > tokens:
+            source = state.src[start : state.pos]
+            if source[0] in "![":  # only what follows the text is kept
+                bracket = start + source.index("[")
+                end = helpers.parseLinkLabel(state, bracket)
+                source = state.src[end : state.pos]
+                if source in ("]", "][]"):  # the text was the reference's name too
+                    source = f"][{state.src[bracket + 1 : end]}]"
+            state.tokens[-1].meta["source"] = source
+        return matched
+
+    return remember
+
+
+def read_inline(inline: Token, environment: dict[str, Any]) -> Document[str]:
+    tokens = inline.children or []
+    outline = Outline(_tree(tokens))
+    originals = [block.content for block in outline.blocks]
+
+    def render() -> str:
+        if [block.content for block in outline.blocks] == originals:
+            return inline.content
+        written = _MarkdownWriter(with_tags=False).write(outline.parts)
+        if _markup(parser().parseInline(written, environment)[0].children or []) == _markup(tokens):
+            return written
+        return _MarkdownWriter(with_tags=True).write(outline.parts)
+
+    return Document(outline.blocks, render)
+
+
+def _markup(tokens: Iterable[Token]) -> Counter[str]:
+    return Counter(t.type for t in tokens if not t.type.startswith(("text", "softbreak")))
+
+
+def _tree(tokens: list[Token]) -> Element:
+    builder, in_autolink = TreeBuilder(), False
+    for index, token in enumerate(tokens):
+        if token.markup == "autolink":
+            if not (in_autolink := token.nesting > 0):
+                builder.add(_verbatim(token.meta["source"]))
+        elif token.type == "text" and not in_autolink:
+            _add_text(builder, token.content, first=index == 0)
+        elif token.type == "text_special":
+            builder.add(Text(token.markup, token.content))
+        elif token.type == "softbreak":
+            builder.add(Text("\n", "\n"))
+        elif token.type == "hardbreak":
+            builder.add(Element("  \n", "line break"))
+        elif token.type == "code_inline":
+            builder.add(_verbatim(token.meta["source"]))
+        elif token.type == "html_inline":
+            builder.feed(token.content)
+        elif token.type == "image":
+            caption = _tree(token.children or []).children
+            builder.add(Element("![", "aside", children=caption, end_tag=token.meta["source"]))
+        elif token.nesting > 0:
+            builder.start(Element(_delimiter(token, "["), "inline", f"#{token.tag}"))
+        elif token.nesting < 0:
+            builder.end(f"#{token.tag}", _delimiter(token, token.meta.get("source", "")))
+    return builder.finish()
+
+
+def _add_text(builder: TreeBuilder, text: str, *, first: bool) -> None:
+    if opening := first and _OPENING.match(text):
+        builder.add(Element(opening[0], "block"))
+        text = text[opening.end() :]
+    for index, part in enumerate(_KEPT.split(text)):
+        builder.add(_verbatim(part) if index % 2 else Text(part, part))
+
+
+def _verbatim(source: str) -> Element:
+    return Element(source, "aside")
+
+
+def _delimiter(token: Token, of_link: str) -> str:
+    if token.tag == "a":
+        return of_link
+    delimiter = _Delimiter(token.markup)
+    delimiter.tag = f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>"
+    return delimiter
