@@ -2,6 +2,4 @@
 
 import os
 
-# Both are read when their libraries load.
-os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads, which torch may cause

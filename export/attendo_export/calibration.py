@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from attendo_model.checkpoint import Checkpoint
+from attendo_model.transformer import Transformer
 
 SAMPLES = 48
 HEADROOM = 2.0
@@ -43,9 +44,9 @@ def random_pairs(checkpoint: Checkpoint, count: int) -> list[tuple[list[int], li
     return pairs
 
 
-def calibrate(checkpoint: Checkpoint) -> tuple[CacheScales, dict[str, Tensor]]:
-    """The scales of an int8 cache, and each linear layer's inputs [samples, channels] by name."""
-    network, config = checkpoint.network, checkpoint.network.config
+def sample_inputs(checkpoint: Checkpoint) -> dict[str, Tensor]:
+    """Typical inputs [samples, channels] of each linear layer, by its name."""
+    network = checkpoint.network
     linears = {name: m for name, m in network.named_modules() if isinstance(m, nn.Linear)}
     seen: dict[nn.Module, list[Tensor]] = {module: [] for module in linears.values()}
     hooks = [m.register_forward_pre_hook(lambda m, given: seen[m].append(given[0])) for m in seen]
@@ -53,12 +54,15 @@ def calibrate(checkpoint: Checkpoint) -> tuple[CacheScales, dict[str, Tensor]]:
         seen[network.output].append(network(torch.tensor(source), torch.tensor(target)).states)
     for hook in hooks:
         hook.remove()
-    inputs = {name: torch.cat(seen.pop(module)) for name, module in linears.items()}
+    return {name: torch.cat([x.flatten(0, -2) for x in seen[m]]) for name, m in linears.items()}
 
+
+def cache_scales(network: Transformer, inputs: dict[str, Tensor]) -> CacheScales:
+    config, linears = network.config, dict(network.named_modules())
     peaks = torch.stack([  # of the keys and values, which come last in a projection
         linears[name](inputs[name])[:, -2 * config.attention_width :].abs().amax(dim=0)
         for pattern in ("decoder.layers.{}.self_attention.project", "memory.{}")
         for name in map(pattern.format, range(config.decoder_layers))
     ])  # fmt: skip
     scales = peaks.clamp(min=1e-6) * HEADROOM / 127
-    return CacheScales(*scales.view(2, -1, 2, 1, config.heads, 1, config.head_size)), inputs
+    return CacheScales(*scales.view(2, -1, 2, 1, config.heads, 1, config.head_size))

@@ -1,28 +1,33 @@
 """The steps from a checkpoint to a verified bundle."""
 
 import logging
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
+import onnx_ir as ir
 import torch
 
-from attendo.bundle import MANIFEST, Alignment, Bundle, Manifest, Network, Precision
-from attendo.errors import ModelError
-from attendo_export.calibration import calibrate
+from attendo.bundle import MANIFEST, Alignment, Bundle, Graph, Manifest, Network, Precision
+from attendo_export.calibration import cache_scales, sample_inputs
 from attendo_export.heads import choose_heads
 from attendo_export.kernels import FusedKernel, StandardKernel
 from attendo_export.publishing import publishing
-from attendo_export.quantization import quantize
+from attendo_export.quantization import quantize, quantize_output
+from attendo_export.recurrent import traceable
 from attendo_export.screening import add_screen
-from attendo_export.sources import Source, find_source
 from attendo_export.spellings import write_spellings
 from attendo_export.storage import GraphWriter
-from attendo_export.tracing import trace_align, trace_graphs
+from attendo_export.tracing import trace_align, trace_recurrent, trace_shared, trace_transformer
 from attendo_export.verification import verify
 from attendo_export.vocabularies import name_languages, write_vocabularies
 from attendo_model.checkpoint import Checkpoint
+from attendo_model.config import TransformerConfig
 from attendo_model.families import load_checkpoint
-from attendo_model.files import CheckpointError
+from attendo_model.recurrent import Recurrent, RecurrentConfig
+from attendo_model.sources import Source, find_source
+from attendo_model.transformer import Transformer
 
 log = logging.getLogger(__name__)
 
@@ -34,10 +39,7 @@ def export(
 ) -> Bundle:
     """Export a hub id or a checkpoint folder."""
     source = find_source(model)
-    try:
-        checkpoint = load_checkpoint(source.folder)
-    except CheckpointError as error:
-        raise ModelError(str(error)) from error
+    checkpoint = load_checkpoint(source.folder)
     return export_checkpoint(checkpoint, source, output, precision, attention)
 
 
@@ -45,18 +47,12 @@ def export(
 def export_checkpoint(
     checkpoint: Checkpoint, source: Source, output: Path, precision: Precision, attention: Attention
 ) -> Bundle:
-    network, config = checkpoint.network, checkpoint.network.config
-    fused = attention == "fused" and config.head_size % 8 == 0  # the operator's own limit
-    kernel = FusedKernel(config) if fused else StandardKernel(config)
     manifest = _describe(checkpoint, source, precision)
     with publishing(output) as folder:
-        scales = None
-        if precision == "int8":
-            log.info("Quantizing %s", source.name)
-            scales, inputs = calibrate(checkpoint)
-            network = quantize(network, inputs)
+        log.info("Exporting %s in %s", source.name, precision)
+        network, decoding = _convert(checkpoint, precision, attention)
         writer = GraphWriter(folder)
-        for name, graph in trace_graphs(network, kernel, scales):
+        for name, graph in chain(decoding, trace_shared(network)):
             log.info("Traced the %s graph", name)
             writer.save(name, graph)
         write_vocabularies(folder, checkpoint)
@@ -65,14 +61,49 @@ def export_checkpoint(
         draft = Bundle(folder, manifest)
         error = verify(draft, checkpoint)
         log.info("Verified against PyTorch: mean error in log-probability %.2g", error)
-        alignment = choose_heads(draft)
-        writer.save("align", trace_align(network, alignment.heads))
+        alignment = manifest.alignment
+        if manifest.network.heads:
+            alignment = choose_heads(draft)
+            writer.save("align", trace_align(network, alignment.heads))
         if precision == "int8":
             add_screen(draft, checkpoint.network, writer)
         files = {path.name: path.stat().st_size for path in sorted(folder.iterdir())}
         manifest = manifest.model_copy(update={"files": files, "alignment": alignment})
         (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2), encoding="utf-8")
     return Bundle.open(output)
+
+
+def _convert(
+    checkpoint: Checkpoint, precision: Precision, attention: Attention
+) -> tuple[Transformer | Recurrent, Iterator[tuple[Graph, ir.Model]]]:
+    """The network in the form that is traced, and its graphs for encoding and for a step."""
+    network = checkpoint.network
+    inputs = sample_inputs(checkpoint) if precision == "int8" else None
+    if isinstance(network, Recurrent):
+        network = traceable(network)
+        if inputs:
+            quantize_output(network, inputs["output"])
+        return network, trace_recurrent(network)
+    config, scales = network.config, None
+    fused = attention == "fused" and config.head_size % 8 == 0  # the operator's own limit
+    kernel = FusedKernel(config) if fused else StandardKernel(config)
+    if inputs:
+        scales, network = cache_scales(network, inputs), quantize(network, inputs)
+    return network, trace_transformer(network, kernel, scales)
+
+
+def _describe_network(config: TransformerConfig | RecurrentConfig, precision: Precision) -> Network:
+    if isinstance(config, RecurrentConfig):
+        heads = int(config.scoring is not None)
+        shape = {
+            "encoder_layers": 0,
+            "decoder_layers": heads,
+            "heads": heads,
+            "head_size": config.width,
+        }
+        return Network(kind="recurrent", cache_type="float32", **shape)
+    shape = {name: getattr(config, name) for name in Network.model_fields if hasattr(config, name)}
+    return Network(kind="transformer", cache_type=precision, **shape)
 
 
 def _describe(checkpoint: Checkpoint, source: Source, precision: Precision) -> Manifest:
@@ -83,13 +114,7 @@ def _describe(checkpoint: Checkpoint, source: Source, precision: Precision) -> M
         revision=source.revision,
         licence=", ".join(source.card("license")) or None,
         precision=precision,
-        network=Network(
-            encoder_layers=config.encoder_layers,
-            decoder_layers=config.decoder_layers,
-            heads=config.heads,
-            head_size=config.head_size,
-            cache_type=precision,
-        ),
+        network=_describe_network(config, precision),
         alignment=Alignment(heads=[], delay=0),
         sources=sources,
         targets=targets,

@@ -12,6 +12,7 @@ from attendo_export.calibration import CacheScales
 from attendo_export.kernels import Appending, Cache, Kernel
 from attendo_export.operators import take_rows
 from attendo_model.attention import MASKED, mask_bias
+from attendo_model.checkpoint import Network
 from attendo_model.positions import bias_between
 from attendo_model.transformer import Transformer
 
@@ -122,19 +123,19 @@ class Step(nn.Module):
 class Read(nn.Module):
     """Passes once over a source and its translation, and returns all the attention weights."""
 
-    def __init__(self, network: Transformer) -> None:
+    def __init__(self, network: Network) -> None:
         super().__init__()
         self.network = network
 
     def forward(self, source: Tensor, target: Tensor) -> list[Tensor]:
         states, *attention = self.network(source, target)
-        return [states, *map(torch.stack, attention)]
+        return [states, *(torch.stack(kind) if kind else states[:0] for kind in attention)]
 
 
 class Align(nn.Module):
     """The mean of some cross-attention heads. Tracing leaves out the layers above them."""
 
-    def __init__(self, network: Transformer, heads: Sequence[tuple[int, int]]) -> None:
+    def __init__(self, network: Network, heads: Sequence[tuple[int, int]]) -> None:
         super().__init__()
         self.network = network
         self.heads = heads

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from attendo_export.operators import take_rows
 from attendo_export.quantization import Int8Embedding, Int8Linear
 from attendo_model.attention import MASKED
-from attendo_model.transformer import Transformer
+from attendo_model.checkpoint import Network
 
 BLOCK = 64
 RESCORED = 16
@@ -43,7 +43,7 @@ def top_k(scores: Tensor, count: Tensor) -> tuple[Tensor, Tensor]:
 class Score(nn.Module):
     """The log-probability of one given token [rows] for each state [rows, width]."""
 
-    def __init__(self, network: Transformer) -> None:
+    def __init__(self, network: Network) -> None:
         super().__init__()
         self.output = network.output
 
@@ -55,7 +55,7 @@ class Score(nn.Module):
 class Output(nn.Module):
     """The likeliest tokens for each state, and their log-probabilities: both [rows, count]."""
 
-    def __init__(self, network: Transformer) -> None:
+    def __init__(self, network: Network) -> None:
         super().__init__()
         self.output = network.output
 

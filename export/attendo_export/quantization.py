@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from attendo_export.operators import operator, take_rows
+from attendo_model.checkpoint import Network
 from attendo_model.layers import FeedForwardBlock, Residual
 from attendo_model.transformer import Transformer
 
@@ -107,15 +108,19 @@ class Int8Embedding(nn.Module):
         return take_rows(self.weight, tokens).float() * take_rows(self.scales, tokens)
 
 
+def quantize_output(network: Network, states: Tensor) -> None:
+    weight = centred(network.output.weight)
+    output = BalancedInt8Linear(weight, network.output.bias, find_balance(weight, states))
+    network.register_module("output", output)
+
+
 def quantize(network: Transformer, inputs: dict[str, Tensor]) -> Transformer:
     """A copy of the network that can be exported, but no longer run, in PyTorch.
 
     `inputs` has typical inputs of each linear layer, by its name.
     """
     network = copy.deepcopy(network, memo={id(p): p for p in network.parameters()})
-    weight = centred(network.output.weight)
-    output = BalancedInt8Linear(weight, network.output.bias, find_balance(weight, inputs["output"]))
-    network.register_module("output", output)
+    quantize_output(network, inputs["output"])
     for path, module in list(network.named_modules()):
         if isinstance(module, Residual) and module.norm_first:
             first = "expand" if isinstance(module, FeedForwardBlock) else "project"

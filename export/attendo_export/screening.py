@@ -16,7 +16,7 @@ from attendo_export.quantization import centred, find_balance
 from attendo_export.samples import draw_samples, translate
 from attendo_export.storage import GraphWriter
 from attendo_export.tracing import trace_output
-from attendo_model.transformer import Transformer
+from attendo_model.checkpoint import Network
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ class RecordingModel(OnnxModel):
         return super().continuations(states, count)
 
 
-def add_screen(bundle: Bundle, network: Transformer, writer: GraphWriter) -> None:
+def add_screen(bundle: Bundle, network: Network, writer: GraphWriter) -> None:
     """Replace the bundle's output graph with a screened one, if that proves good enough."""
     output = network.output
     if output.out_features < SMALLEST_VOCABULARY:

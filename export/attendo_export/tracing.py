@@ -10,10 +10,12 @@ import torch
 from torch import nn
 
 from attendo.bundle import Graph
-from attendo_export import graphs, output_layer
+from attendo_export import graphs, output_layer, recurrent
 from attendo_export.calibration import CacheScales
 from attendo_export.kernels import Kernel
 from attendo_export.operators import OPSET
+from attendo_model.checkpoint import Network
+from attendo_model.recurrent import Recurrent
 from attendo_model.transformer import Transformer
 
 
@@ -24,7 +26,7 @@ class Input(NamedTuple):
     dtype: torch.dtype = torch.int64
 
 
-def trace_graphs(
+def trace_transformer(
     network: Transformer, kernel: Kernel, scales: CacheScales | None
 ) -> Iterator[tuple[Graph, ir.Model]]:
     config = network.config
@@ -51,6 +53,22 @@ def trace_graphs(
          Input(("slots", "beams", "span"), torch.int32), own, cross],
         ["states", *(f"{name}_updated" for name in own | cross)],
     )  # fmt: skip
+
+
+def trace_recurrent(network: Recurrent) -> Iterator[tuple[Graph, ir.Model]]:
+    layers, width = network.config.layers, network.config.width
+    yield "encode", _trace(recurrent.Encode(network), [Input(("source",))], ["memory", "state"])
+    yield "step", _trace(
+        recurrent.Step(network),
+        [Input(("beams",)), Input((layers, "beams", width), torch.float32),
+         Input(("beams", "source", width), torch.float32), Input(("beams", "source"), torch.bool)],
+        ["states", "next_state"],
+    )  # fmt: skip
+
+
+def trace_shared(network: Network) -> Iterator[tuple[Graph, ir.Model]]:
+    """The graphs that are alike for every kind of network."""
+    config, per_token = network.config, Input(("tokens",))
     yield "output", trace_output(output_layer.Output(network), config.width)
     yield "score", _trace(
         output_layer.Score(network),
@@ -64,7 +82,7 @@ def trace_graphs(
     )  # fmt: skip
 
 
-def trace_align(network: Transformer, heads: Sequence[tuple[int, int]]) -> ir.Model:
+def trace_align(network: Network, heads: Sequence[tuple[int, int]]) -> ir.Model:
     inputs = Input(("source",)), Input(("target",))
     return _trace(graphs.Align(network, heads), inputs, ["attention"])
 

@@ -13,10 +13,7 @@ from attendo_model.checkpoint import Checkpoint, Marks
 
 
 def write_vocabularies(folder: Path, checkpoint: Checkpoint) -> None:
-    sides = {"source": checkpoint.source_vocabulary}
-    if checkpoint.target_vocabulary != checkpoint.source_vocabulary:
-        sides["target"] = checkpoint.target_vocabulary
-    for side, vocabulary in sides.items():
+    for side, vocabulary in checkpoint.vocabularies.items():
         splitter = bundle.SPLITTER.format(side=side)
         shutil.copyfile(vocabulary.splitter, folder / splitter)
         record = bundle.Vocabulary.model_validate(asdict(vocabulary) | {"splitter": splitter})

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+from attendo_model.recurrent import Recurrent
 from attendo_model.transformer import Transformer
 from attendo_model.vocabulary import Vocabulary
+
+Network = Transformer | Recurrent
 
 
 @dataclass(frozen=True)
@@ -17,7 +20,7 @@ class Marks:
 
 @dataclass(frozen=True, kw_only=True)
 class Checkpoint:
-    network: Transformer
+    network: Network
     source_vocabulary: Vocabulary
     target_vocabulary: Vocabulary
     sources: dict[str, Marks]
@@ -27,3 +30,9 @@ class Checkpoint:
     end_token: int
     length_penalty: float
     early_stopping: bool
+
+    @property
+    def vocabularies(self) -> dict[str, Vocabulary]:
+        """By side. The target's is left out if it is the source's."""
+        source, target = self.source_vocabulary, self.target_vocabulary
+        return {"source": source} | ({} if target == source else {"target": target})

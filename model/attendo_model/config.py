@@ -34,6 +34,8 @@ class TransformerConfig:
     norm_epsilon: float = 1e-5
     norm_first: bool = False
     """Normalize each block's input, and each stack's output, instead of each residual sum."""
+    final_norm: bool = False
+    """Normalize each stack's output even so."""
     embedding_norm: bool = False
 
     activation: Activation = "relu"

@@ -10,11 +10,9 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor
 
+from attendo.errors import ModelError
+
 WEIGHT_FILES = "model.safetensors", "pytorch_model.bin"
-
-
-class CheckpointError(Exception):
-    """A checkpoint cannot be used. The message says why."""
 
 
 def read_json(path: Path, *, optional: bool = False) -> dict[str, Any]:
@@ -24,7 +22,7 @@ def read_json(path: Path, *, optional: bool = False) -> dict[str, Any]:
     try:
         return {k: v for k, v in json.loads(path.read_bytes()).items() if v is not None}
     except (OSError, ValueError, AttributeError) as error:
-        raise CheckpointError(f"Cannot read {path}: {error}") from error
+        raise ModelError(f"Cannot read {path}: {error}") from error
 
 
 def read_tensors(folder: Path) -> dict[str, Tensor]:
@@ -34,7 +32,7 @@ def read_tensors(folder: Path) -> dict[str, Tensor]:
         if index := read_json(folder / f"{name}.index.json", optional=True):
             shards = (folder / Path(shard).name for shard in set(index["weight_map"].values()))
             return {k: tensor for shard in shards for k, tensor in _read_shard(shard).items()}
-    raise CheckpointError(f"{folder} has no weights: neither {' nor '.join(WEIGHT_FILES)}.")
+    raise ModelError(f"{folder} has no weights: neither {' nor '.join(WEIGHT_FILES)}.")
 
 
 def _read_shard(path: Path) -> dict[str, Tensor]:
@@ -43,6 +41,6 @@ def _read_shard(path: Path) -> dict[str, Tensor]:
             return load_file(path)
         return torch.load(path, map_location="cpu", weights_only=True)
     except pickle.UnpicklingError as error:
-        raise CheckpointError(f"{path} is damaged, or holds more than weights.") from error
+        raise ModelError(f"{path} is damaged, or holds more than weights.") from error
     except (OSError, EOFError, RuntimeError, SafetensorError) as error:
-        raise CheckpointError(f"Cannot read the weights in {path}: {error}") from error
+        raise ModelError(f"Cannot read the weights in {path}: {error}") from error

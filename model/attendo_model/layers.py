@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+import torch
 from torch import Tensor, nn
 
 from attendo_model.attention import Attend
@@ -21,6 +22,21 @@ def make_norm(config: TransformerConfig) -> nn.Module:
     return kind(config.width, eps=config.norm_epsilon)
 
 
+class Dropout(nn.Module):
+    """Spends a random byte on each value. PyTorch's own takes a seventh of a step on a CPU."""
+
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        self.dropped = min(255, round(256 * rate))
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not (self.training and self.dropped):
+            return x
+        words = torch.empty(-(-x.numel() // 8), dtype=torch.int64, device=x.device)
+        chance = words.random_(-(2**63), None).view(torch.uint8)[: x.numel()].view(x.shape)
+        return x * ((chance >= self.dropped).to(x.dtype) * (256 / (256 - self.dropped)))
+
+
 class Residual(nn.Module):
     """Adds `branch` to its input, with a norm before the branch or after the sum."""
 
@@ -28,7 +44,7 @@ class Residual(nn.Module):
         super().__init__()
         self.norm_first = config.norm_first
         self.norm = make_norm(config)
-        self.dropout = nn.Dropout(config.dropout) if config.dropout else nn.Identity()
+        self.dropout = Dropout(config.dropout)
 
     def add(self, x: Tensor, branch: Callable[[Tensor], Tensor]) -> Tensor:
         if self.norm_first:

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from attendo_model.attention import Attend, CrossAttention, SelfAttention, mask_bias
 from attendo_model.config import TransformerConfig
-from attendo_model.layers import Layer, make_norm
+from attendo_model.layers import Dropout, Layer, make_norm
 from attendo_model.positions import bias_between, make_positions
 
 
@@ -19,8 +19,9 @@ class Stack(nn.Module):
         depth = config.decoder_layers if decoder else config.encoder_layers
         self.positions = make_positions(config, causal=decoder)
         self.embedding_norm = make_norm(config) if config.embedding_norm else nn.Identity()
+        self.dropout = Dropout(config.dropout)
         self.layers = nn.ModuleList(Layer(config, i, decoder=decoder) for i in range(depth))
-        self.norm = make_norm(config) if config.norm_first else nn.Identity()
+        self.norm = make_norm(config) if config.norm_first or config.final_norm else nn.Identity()
 
     def forward(
         self,
@@ -29,7 +30,7 @@ class Stack(nn.Module):
         attend_self: Attend,
         attend_source: Attend | None = None,
     ) -> Tensor:
-        x = self.embedding_norm(self.positions(embedded, positions))
+        x = self.dropout(self.embedding_norm(self.positions(embedded, positions)))
         for layer in self.layers:
             x = layer(x, attend_self, attend_source)
         return self.norm(x)

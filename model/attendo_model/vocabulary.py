@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from sentencepiece import SentencePieceProcessor
 
-from attendo_model.files import CheckpointError
+from attendo.errors import ModelError
 
 
 @dataclass(frozen=True)
@@ -38,15 +39,25 @@ class Vocabulary:
     def commonest_first(self) -> list[int]:
         """The ids that text can give."""
         splitter = open_splitter(self.splitter)
-        ids = {piece: token for token, piece in enumerate(self.pieces)}
         ranked = sorted(range(splitter.get_piece_size()), key=splitter.get_score, reverse=True)
+        return [self._ids[piece] for piece in splitter.id_to_piece(ranked) if piece in self._ids]
+
+    def encode(self, texts: Sequence[str]) -> list[list[int]]:
+        split = open_splitter(self.splitter).encode(list(texts), out_type=str)
+        return [[self._ids.get(piece, self.unknown) for piece in pieces] for pieces in split]
+
+    def decode(self, tokens: Sequence[int]) -> str:
+        pieces = (self.pieces[token] for token in tokens if token < len(self.pieces))
+        return "".join(piece for piece in pieces if piece in self._ids).replace("▁", " ").strip()
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
         excluded = {self.unknown, *self.special}
-        tokens = (ids.get(piece, self.unknown) for piece in splitter.id_to_piece(ranked))
-        return [token for token in tokens if token not in excluded]
+        return {piece: i for i, piece in enumerate(self.pieces) if i not in excluded}
 
 
 def open_splitter(path: Path) -> SentencePieceProcessor:
     try:
         return SentencePieceProcessor(str(path))
     except (OSError, RuntimeError) as error:
-        raise CheckpointError(f"Cannot read the tokenizer {path}: {error}") from error
+        raise ModelError(f"Cannot read the tokenizer {path}: {error}") from error

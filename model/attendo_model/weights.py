@@ -5,7 +5,8 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from attendo_model.files import CheckpointError, read_tensors
+from attendo.errors import ModelError
+from attendo_model.files import read_tensors
 
 
 class Weights:
@@ -20,11 +21,11 @@ class Weights:
         """Remove the named tensors, and join them along their first axis."""
         for name in names:
             if name not in self:
-                raise CheckpointError(f"{self._path} lacks the tensor {name}.")
+                raise ModelError(f"{self._path} lacks the tensor {name}.")
         try:
             return torch.cat([self._tensors.pop(name) for name in names]).float()
         except RuntimeError as error:
-            raise CheckpointError(f"{self._path} has {names} in unlike shapes.") from error
+            raise ModelError(f"{self._path} has {names} in unlike shapes.") from error
 
     def take_tied(self, *aliases: str) -> Tensor:
         """Remove a tensor that may be stored under any of several names. The first found wins."""
@@ -41,9 +42,9 @@ class Weights:
         """Load `state` into `network`, once every tensor of the file has been taken."""
         if self._tensors:
             names = ", ".join(sorted(self._tensors)[:5])
-            raise CheckpointError(f"{self._path} has tensors that its config does not: {names}.")
+            raise ModelError(f"{self._path} has tensors that its config does not: {names}.")
         try:
             network.load_state_dict(state)
         except RuntimeError as error:
             cause = str(error).splitlines()[1].strip()
-            raise CheckpointError(f"{self._path} does not fit its config: {cause}") from error
+            raise ModelError(f"{self._path} does not fit its config: {cause}") from error

@@ -51,6 +51,9 @@ class Vocabulary(Record):
 
 
 class Network(Record):
+    """The layers are those that have attention. With no heads, there is none."""
+
+    kind: Literal["transformer", "recurrent"]
     encoder_layers: int
     decoder_layers: int
     heads: int

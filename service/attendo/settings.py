@@ -1,14 +1,13 @@
 """Each setting is declared once, here: flag, `ATTENDO_` variable, Python argument and help."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal
 
 import platformdirs
-from pydantic import BeforeValidator, Field, ValidationError
+from pydantic import BeforeValidator, Field
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from attendo.bundle import Precision
-from attendo.errors import InvalidRequest, explain
 
 DEFAULT_MODEL = "google-t5/t5-small"
 
@@ -66,14 +65,6 @@ class Settings(BaseSettings):
     max_attention_values: int = Field(
         default=2_000_000, ge=0, description="The most attention weights in one response."
     )
-
-    @classmethod
-    def read(cls, **given: Any) -> Self:
-        """What is not given comes from the environment."""
-        try:
-            return cls(**{name: value for name, value in given.items() if value is not None})
-        except ValidationError as error:
-            raise InvalidRequest(f"A setting is wrong. {explain(error.errors())}") from error
 
 
 class ServerSettings(Settings):

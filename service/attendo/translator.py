@@ -11,9 +11,9 @@ from attendo import metrics, schema
 from attendo.engine.job import Job
 from attendo.engine.workers import Engine
 from attendo.errors import InvalidRequest
+from attendo.flags import read_settings
 from attendo.formats.document import Document
 from attendo.formats.markup import read_markup
-from attendo.formats.saving import saving
 from attendo.models.catalog import Catalog, Route
 from attendo.models.residency import Residency
 from attendo.models.served import ServedModel
@@ -25,6 +25,7 @@ from attendo.pipeline.results import present, summarize
 from attendo.pipeline.routing import choose_routes, detect_language
 from attendo.pipeline.scoring import GivenPair
 from attendo.pipeline.streaming import Event, stream
+from attendo.saving import saving
 from attendo.settings import Settings
 from attendo.text.languages import parse_language
 
@@ -43,7 +44,7 @@ class Translator:
         self, model: object = None, *, settings: Settings | None = None, **options: Any
     ) -> None:
         """`model` and the options are those of `attendo translate`, such as `threads=2`."""
-        self.settings = settings = settings or Settings.read(model=model, **options)
+        self.settings = settings = settings or read_settings(Settings, {"model": model, **options})
         self.catalog = Catalog([ServedModel(bundle) for bundle in find_bundles(settings)])
         self._glossaries = Glossaries(settings.glossary, self.catalog)
         self._residency = Residency(settings.model_megabytes)

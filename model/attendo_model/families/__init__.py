@@ -4,11 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from attendo.errors import ModelError
 from attendo_model.checkpoint import Checkpoint
-from attendo_model.families import m2m100, marian, t5
-from attendo_model.files import CheckpointError, read_json
+from attendo_model.families import m2m100, marian, own, t5
+from attendo_model.files import read_json
 
 LOADERS: dict[str, Callable[[Path, dict[str, Any]], Checkpoint]] = {
+    own.MODEL_TYPE: own.load,
     "t5": t5.load,
     "marian": marian.load,
     "m2m_100": m2m100.load,
@@ -19,11 +21,11 @@ def load_checkpoint(folder: Path) -> Checkpoint:
     settings = read_json(folder / "config.json")
     family = settings.get("model_type")
     if family not in LOADERS:
-        raise CheckpointError(
+        raise ModelError(
             f"The architecture {family!r} in {folder / 'config.json'} is not supported. "
             f"Supported: {', '.join(LOADERS)}."
         )
     try:
         return LOADERS[family](folder, settings)
     except KeyError as error:
-        raise CheckpointError(f"The JSON files in {folder} lack the key {error}.") from error
+        raise ModelError(f"The JSON files in {folder} lack the key {error}.") from error

@@ -6,9 +6,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from attendo.errors import ModelError
 from attendo_model.attention import MASKED
 from attendo_model.config import Activation, TransformerConfig
-from attendo_model.files import CheckpointError, read_json
+from attendo_model.files import read_json
 from attendo_model.transformer import Transformer
 from attendo_model.weights import Weights
 
@@ -71,9 +72,9 @@ def load_network(folder: Path, settings: dict[str, Any]) -> Transformer:
 def _config(settings: dict[str, Any]) -> TransformerConfig:
     heads, activation = settings["encoder_attention_heads"], settings["activation_function"]
     if heads != settings["decoder_attention_heads"]:
-        raise CheckpointError("An encoder and a decoder with unlike heads are not supported.")
+        raise ModelError("An encoder and a decoder with unlike heads are not supported.")
     if activation not in ACTIVATIONS:
-        raise CheckpointError(f"The activation {activation!r} is not supported.")
+        raise ModelError(f"The activation {activation!r} is not supported.")
     separate = not settings.get("share_encoder_decoder_embeddings", True)
     return TransformerConfig(
         vocabulary_size=settings["decoder_vocab_size" if separate else "vocab_size"],

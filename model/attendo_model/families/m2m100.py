@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+from attendo.errors import ModelError
 from attendo_model.checkpoint import Checkpoint, Marks
 from attendo_model.families.bart import load_network, search_settings
-from attendo_model.files import CheckpointError, read_json
+from attendo_model.files import read_json
 from attendo_model.vocabulary import Vocabulary
 
 SPLITTER = "sentencepiece.bpe.model"
@@ -18,7 +19,7 @@ def load(folder: Path, settings: dict[str, Any]) -> Checkpoint:
     else:
         ids, languages = _nllb_ids(folder)
     if not languages:
-        raise CheckpointError(f"The tokenizer in {folder} names no languages.")
+        raise ModelError(f"The tokenizer in {folder} names no languages.")
     special = ["<s>", "</s>", "<pad>", "<mask>", *languages]
     vocabulary = Vocabulary.of_ids(folder / SPLITTER, ids, special)
     tokens, end = {mark.strip("_"): ids[mark] for mark in languages}, ids["</s>"]

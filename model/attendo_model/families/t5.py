@@ -6,9 +6,9 @@ from typing import Any
 
 from torch import Tensor
 
+from attendo.errors import ModelError
 from attendo_model.checkpoint import Checkpoint, Marks
 from attendo_model.config import Activation, TransformerConfig
-from attendo_model.files import CheckpointError
 from attendo_model.transformer import Transformer
 from attendo_model.vocabulary import Vocabulary, open_splitter
 from attendo_model.weights import Weights
@@ -29,7 +29,7 @@ def load(folder: Path, settings: dict[str, Any]) -> Checkpoint:
         if (match := re.fullmatch(r"translation_en_to_(\w+)", name))
     }
     if not tasks:
-        raise CheckpointError(
+        raise ModelError(
             f"{folder / 'config.json'} names no translation task. Add one, such as "
             '"translation_en_to_de": {"prefix": "…"}, under "task_specific_params".'
         )
@@ -60,7 +60,7 @@ def load(folder: Path, settings: dict[str, Any]) -> Checkpoint:
 def _config(settings: dict[str, Any], *, has_output: bool) -> TransformerConfig:
     feed_forward = settings.get("feed_forward_proj", "relu")
     if feed_forward not in ACTIVATIONS:
-        raise CheckpointError(f"The feed-forward block {feed_forward!r} is not supported.")
+        raise ModelError(f"The feed-forward block {feed_forward!r} is not supported.")
     return TransformerConfig(
         vocabulary_size=settings["vocab_size"],
         width=settings["d_model"],

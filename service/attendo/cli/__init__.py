@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from attendo.cli.flags import with_flags
 from attendo.errors import AttendoError
+from attendo.flags import with_flags
 from attendo.settings import ServerSettings, Settings
 
 app = typer.Typer(

@@ -13,7 +13,7 @@ from attendo import schema
 from attendo.errors import InvalidRequest
 from attendo.formats.encoding import decode
 from attendo.formats.files import kind_of
-from attendo.formats.saving import saving
+from attendo.saving import saving
 from attendo.settings import Settings
 from attendo.translator import Translator
 

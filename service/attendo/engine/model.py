@@ -9,6 +9,7 @@ import numpy as np
 from attendo.bundle import Bundle, Graph
 from attendo.engine.batch import TransformerBatch
 from attendo.engine.interface import Batch, Continuations
+from attendo.engine.recurrent import RecurrentBatch
 from attendo.engine.runtime import DEVICE, Array, Session
 
 DECODING: tuple[Graph, ...] = "encode", "step", "output"
@@ -52,6 +53,8 @@ class OnnxModel:
             return self._sessions.setdefault(graph, session)
 
     def new_batch(self, *, slots: int, beam_size: int) -> Batch:
+        if self.manifest.network.kind == "recurrent":
+            return RecurrentBatch(self, beam_size=beam_size)
         return TransformerBatch(self, slots=slots, beam_size=beam_size)
 
     def continuations(self, states: Array, count: int) -> Continuations:

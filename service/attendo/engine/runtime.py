@@ -52,7 +52,8 @@ class Session:
         self.outputs = [node.name for node in self.native.get_outputs()]
 
     def run(self, **inputs: Array) -> list[Array]:
-        outputs: list[Array] = self.native.run(self.outputs, inputs)
+        """Inputs that tracing found unused are left out."""
+        outputs: list[Array] = self.native.run(self.outputs, {k: inputs[k] for k in self.inputs})
         return outputs
 
 

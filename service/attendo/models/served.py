@@ -7,6 +7,7 @@ from functools import cached_property
 from attendo.bundle import SPELLINGS, WEIGHTS, Bundle, Marks
 from attendo.engine.model import OnnxModel, Reading
 from attendo.engine.runtime import Array
+from attendo.errors import InvalidRequest
 from attendo.schema import ModelInfo
 from attendo.text.spelling import Speller
 from attendo.text.tokenizer import open_tokenizers
@@ -48,12 +49,20 @@ class Leg:
     def frame(self) -> Marks:
         return self.model.manifest.frame(self.source, self.target)
 
+    def check_attention(self) -> None:
+        if not self.model.manifest.network.heads:
+            raise InvalidRequest(
+                f"{self.model.name} is a recurrent network without attention, so it has no "
+                "weights or alignment to give, and cannot place tags."
+            )
+
     def read(self, framed: Sequence[int], target: Sequence[int]) -> Reading:
         """The pass in which the model gives `target`, its end token included."""
         return self.model.network.read(framed, [*self.frame.before_target, *target[:-1]])
 
     def attend(self, framed: Sequence[int], target: Sequence[int]) -> Array:
         """Where each of `target` looks: [target, source], from the first token of the text on."""
+        self.check_attention()
         prefix = self.frame.before_target
         first = len(prefix) - 1 + self.model.manifest.alignment.delay
         weights = self.model.network.align(framed, [*prefix, *target])

@@ -61,10 +61,13 @@ def describe(
 
 
 def _matrices(wanted: Wanted, leg: Leg) -> int:
+    leg.check_attention()
     if wanted is True:
         return 1
     network, layers = leg.model.manifest.network, 0
     for kind in wanted.kinds:
+        if network.kind == "recurrent" and kind != "cross":
+            raise InvalidRequest(f"{leg.model.name} is recurrent, and has only cross-attention.")
         depth = network.encoder_layers if kind == "encoder" else network.decoder_layers
         chosen = range(depth) if wanted.layers == "all" else wanted.layers
         if not all(0 <= layer < depth for layer in chosen):

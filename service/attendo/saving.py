@@ -1,4 +1,4 @@
-"""Writes an output file whole, or not at all."""
+"""Writes a file whole, or not at all."""
 
 import os
 from collections.abc import Iterator
@@ -7,6 +7,17 @@ from pathlib import Path
 from typing import BinaryIO
 
 from attendo.errors import InvalidRequest
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a path to write to, which takes `path`'s place if the block ends well."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -20,11 +31,5 @@ def saving(output: Path, *, source: Path | None = None) -> Iterator[BinaryIO]:
         with output.open("wb") as device:
             yield device
         return
-    output = output.resolve()
-    draft = output.with_name(f".{output.name}.{os.getpid()}.part")
-    try:
-        with draft.open("wb") as sink:
-            yield sink
-        draft.replace(output)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(output.resolve()) as draft, draft.open("wb") as sink:
+        yield sink

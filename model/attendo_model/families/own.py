@@ -1,0 +1,93 @@
+"""Attendo's own checkpoints: safetensors, a versioned config, and the vocabularies."""
+
+import json
+import shutil
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from safetensors.torch import save_model
+
+from attendo.errors import ModelError
+from attendo.saving import replacing
+from attendo_model.checkpoint import Checkpoint, Marks, Network
+from attendo_model.config import TransformerConfig
+from attendo_model.files import read_json
+from attendo_model.recurrent import Recurrent, RecurrentConfig
+from attendo_model.transformer import Transformer
+from attendo_model.vocabulary import Vocabulary
+from attendo_model.weights import Weights
+
+MODEL_TYPE = "attendo"
+FORMAT_VERSION = 1
+
+_SEARCH = "start_token", "end_token", "length_penalty", "early_stopping"
+_TIED = "embedding.weight", "output.weight"
+
+
+def save(checkpoint: Checkpoint, folder: Path) -> None:
+    """The config comes last, so that a folder with one is whole."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for side, vocabulary in checkpoint.vocabularies.items():
+        with replacing(folder / f"{side}.spm") as draft:
+            shutil.copyfile(vocabulary.splitter, draft)
+        _write_json(folder / f"{side}.json", asdict(vocabulary) | {"splitter": f"{side}.spm"})
+    with replacing(folder / "model.safetensors") as draft:
+        save_model(checkpoint.network, str(draft))
+    settings = {
+        "model_type": MODEL_TYPE,
+        "format_version": FORMAT_VERSION,
+        "architecture": "recurrent" if isinstance(checkpoint.network, Recurrent) else "transformer",
+        "network": asdict(checkpoint.network.config),
+        "sources": {tag: asdict(marks) for tag, marks in checkpoint.sources.items()},
+        "targets": {tag: asdict(marks) for tag, marks in checkpoint.targets.items()},
+        **{name: getattr(checkpoint, name) for name in _SEARCH},
+    }
+    _write_json(folder / "config.json", settings)
+
+
+def load(folder: Path, settings: dict[str, Any]) -> Checkpoint:
+    if (version := settings["format_version"]) > FORMAT_VERSION:
+        raise ModelError(
+            f"The checkpoint in {folder} has format {version}, and this release reads up to "
+            f"{FORMAT_VERSION}. Upgrade Attendo."
+        )
+    source = _read_vocabulary(folder / "source.json")
+    has_target = (folder / "target.json").exists()
+    return Checkpoint(
+        network=_read_network(folder, settings),
+        source_vocabulary=source,
+        target_vocabulary=_read_vocabulary(folder / "target.json") if has_target else source,
+        sources=_read_marks(settings["sources"]),
+        targets=_read_marks(settings["targets"]),
+        **{name: settings[name] for name in _SEARCH},
+    )
+
+
+def _read_network(folder: Path, settings: dict[str, Any]) -> Network:
+    network: Network
+    if settings["architecture"] == "recurrent":
+        network = Recurrent(RecurrentConfig(**settings["network"]))
+    else:
+        network = Transformer(TransformerConfig(**settings["network"]))
+    weights = Weights(folder)
+    tied = network.output.weight is network.embedding.weight
+    state = dict.fromkeys(_TIED, weights.take_tied(*_TIED)) if tied else {}
+    state |= {name: weights.take(name) for name in network.state_dict() if name not in state}
+    weights.fill(network, state)
+    return network.eval()
+
+
+def _read_vocabulary(path: Path) -> Vocabulary:
+    fields = read_json(path)
+    splitter = path.with_name(fields.pop("splitter"))
+    return Vocabulary(splitter, **fields)
+
+
+def _read_marks(marks: dict[str, dict[str, list[int]]]) -> dict[str, Marks]:
+    return {tag: Marks(**{k: tuple(v) for k, v in each.items()}) for tag, each in marks.items()}
+
+
+def _write_json(path: Path, content: dict[str, Any]) -> None:
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(content, indent=2, ensure_ascii=False), encoding="utf-8")

@@ -1,0 +1,86 @@
+"""A new vocabulary, and an untrained network for it."""
+
+from pathlib import Path
+
+import sentencepiece
+from torch import nn
+
+from attendo_model.checkpoint import Checkpoint, Marks, Network
+from attendo_model.config import TransformerConfig
+from attendo_model.recurrent import Recurrent, RecurrentConfig
+from attendo_model.training.corpus import Pairs, TrainingError
+from attendo_model.training.options import Options
+from attendo_model.transformer import Transformer
+from attendo_model.vocabulary import Vocabulary
+
+START, END = 1, 2  # SentencePiece's defaults
+SAMPLED_SENTENCES = 1_000_000
+
+
+def fresh_checkpoint(
+    pairs: Pairs, languages: tuple[str, str], options: Options, splitter: Path
+) -> Checkpoint:
+    """The SentencePiece model is written to `splitter`."""
+    vocabulary = learn_vocabulary(pairs, options.vocabulary_size, splitter)
+    return Checkpoint(
+        network=fresh_network(len(vocabulary.pieces), options),
+        source_vocabulary=vocabulary,
+        target_vocabulary=vocabulary,
+        sources={languages[0]: Marks(after_source=(END,))},
+        targets={languages[1]: Marks()},
+        start_token=START,
+        end_token=END,
+        length_penalty=1.0,
+        early_stopping=False,
+    )
+
+
+def learn_vocabulary(pairs: Pairs, size: int, splitter: Path) -> Vocabulary:
+    try:
+        with splitter.open("wb") as file:
+            sentencepiece.SentencePieceTrainer.train(
+                sentence_iterator=(side for pair in pairs for side in pair),
+                model_writer=file,
+                vocab_size=size,
+                hard_vocab_limit=False,
+                character_coverage=1.0,
+                input_sentence_size=SAMPLED_SENTENCES,
+                minloglevel=2,
+            )
+    except RuntimeError as error:
+        cause = str(error).rpartition("] ")[2]
+        raise TrainingError(
+            f"No vocabulary can be learned. Raise --vocabulary-size? {cause}"
+        ) from error
+    return Vocabulary.of_splitter(splitter)
+
+
+def fresh_network(vocabulary_size: int, options: Options) -> Network:
+    width = options.width
+    if options.architecture == "rnn":
+        return Recurrent(
+            RecurrentConfig(
+                vocabulary_size=vocabulary_size,
+                width=width,
+                layers=options.layers or 1,
+                scoring=None if options.attention == "none" else options.attention,
+                dropout=options.dropout,
+            )
+        )
+    if width % options.heads:
+        raise TrainingError(f"A width of {width} cannot be shared among {options.heads} heads.")
+    config = TransformerConfig(
+        vocabulary_size=vocabulary_size,
+        width=width,
+        heads=options.heads,
+        head_size=width // options.heads,
+        feed_forward_width=4 * width,
+        encoder_layers=options.layers or 3,
+        decoder_layers=options.layers or 3,
+        positions=options.positions,
+        norm_first=True,  # it trains at a higher rate, and balances better in int8
+        dropout=options.dropout,
+    )
+    network = Transformer(config)
+    nn.init.normal_(network.embedding.weight, std=width**-0.5)
+    return network
