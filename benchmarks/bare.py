@@ -7,13 +7,13 @@ MAX_LENGTH = 300
 """As in T5's own translation presets."""
 
 
-def tasks(translator, texts, target, beam_size, *, prune=False):
-    (leg,) = translator.catalog.route("en", target).legs
+def tasks(translator, texts, target, beam_size, *, prune=False, source="en", max_length=MAX_LENGTH):
+    (leg,) = translator.catalog.route(source, target).legs
     manifest = leg.model.manifest
     options = SearchOptions(
         prefix=leg.frame.before_target,
         end_token=manifest.end_token,
-        max_length=MAX_LENGTH,
+        max_length=max_length,
         beam_size=beam_size,
         length_penalty=manifest.length_penalty,
         early_stopping=manifest.early_stopping,

@@ -74,9 +74,7 @@ def compare_glossary(translator, folder):
             for text, glossary in zip(found, glossaries, strict=True)
             for term in glossary.values()
         ]
-        print(
-            f"{name} glossary: {sum(used) / len(used):.1%} used, BLEU {corpus.bleu(found):.2f}"
-        )
+        print(f"{name} glossary: {sum(used) / len(used):.1%} used, BLEU {corpus.bleu(found):.2f}")
 
 
 def main():

@@ -58,7 +58,9 @@ def main():
     batches = group(examples, options.batch_tokens, seed=0)
     networks = checkpoint.network, Stock(checkpoint.network.config)
     learners = [Learner(network, torch.device("cpu"), 1e-3, 0.1) for network in networks]
-    rounds = [[tokens_per_second(each, batches[i : i + 8]) for each in learners] for i in (0, 8, 16)]
+    rounds = [
+        [tokens_per_second(each, batches[i : i + 8]) for each in learners] for i in (0, 8, 16)
+    ]
     ours, stock = map(median, zip(*rounds, strict=True))
     print(f"Attendo {ours:.0f}, nn.Transformer {stock:.0f} target tokens/s: {ours / stock:.2f}×")
 

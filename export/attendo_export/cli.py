@@ -17,7 +17,9 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 def run(
     model: Annotated[str, typer.Argument(help="A Hugging Face Hub id or a checkpoint folder.")],
     output: Annotated[Path, typer.Option(help="The bundle's folder.")],
-    precision: Annotated[Precision, typer.Option(help="int8 is fast; float32 is exact.")] = "int8",
+    precision: Annotated[
+        Precision, typer.Option(help="int8 is for a CPU, float16 for a GPU; float32 is exact.")
+    ] = "int8",
     attention: Annotated[
         Literal["fused", "standard"],
         typer.Option(help="ONNX Runtime's attention operator, or slower standard operators."),

@@ -11,6 +11,7 @@ import torch
 
 from attendo.bundle import MANIFEST, Alignment, Bundle, Graph, Manifest, Network, Precision
 from attendo_export.calibration import cache_scales, sample_inputs
+from attendo_export.halving import halve
 from attendo_export.heads import choose_heads
 from attendo_export.kernels import FusedKernel, StandardKernel
 from attendo_export.publishing import publishing
@@ -78,17 +79,20 @@ def _convert(
 ) -> tuple[Transformer | Recurrent, Iterator[tuple[Graph, ir.Model]]]:
     """The network in the form that is traced, and its graphs for encoding and for a step."""
     network = checkpoint.network
-    inputs = sample_inputs(checkpoint) if precision == "int8" else None
+    inputs = sample_inputs(checkpoint) if precision != "float32" else {}
     if isinstance(network, Recurrent):
         network = traceable(network)
-        if inputs:
+        if precision == "int8":
             quantize_output(network, inputs["output"])
         return network, trace_recurrent(network)
     config, scales = network.config, None
-    fused = attention == "fused" and config.head_size % 8 == 0  # the operator's own limit
+    # The fused operator needs such heads, and GPU providers lack some of its inputs.
+    fused = attention == "fused" and config.head_size % 8 == 0 and precision != "float16"
     kernel = FusedKernel(config) if fused else StandardKernel(config)
-    if inputs:
+    if precision == "int8":
         scales, network = cache_scales(network, inputs), quantize(network, inputs)
+    elif precision == "float16":
+        network = halve(network, inputs)
     return network, trace_transformer(network, kernel, scales)
 
 
@@ -103,7 +107,9 @@ def _describe_network(config: TransformerConfig | RecurrentConfig, precision: Pr
         }
         return Network(kind="recurrent", cache_type="float32", **shape)
     shape = {name: getattr(config, name) for name in Network.model_fields if hasattr(config, name)}
-    return Network(kind="transformer", cache_type=precision, **shape)
+    return Network(
+        kind="transformer", cache_type="int8" if precision == "int8" else "float32", **shape
+    )
 
 
 def _describe(checkpoint: Checkpoint, source: Source, precision: Precision) -> Manifest:

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from attendo.bundle import Bundle, graph_path
 from attendo.engine.interface import Continuations
 from attendo.engine.model import OnnxModel
-from attendo.engine.runtime import Array
+from attendo.engine.runtime import Array, Resident
 from attendo.text.tokenizer import open_tokenizers
 from attendo_export.output_layer import BLOCK, ScreenedOutput
 from attendo_export.quantization import centred, find_balance
@@ -32,8 +32,8 @@ class RecordingModel(OnnxModel):
         super().__init__(bundle)
         self.states: list[Array] = []
 
-    def continuations(self, states: Array, count: int) -> Continuations:
-        self.states.append(states)
+    def continuations(self, states: Array | Resident, count: int) -> Continuations:
+        self.states.append(np.array(states.numpy() if isinstance(states, Resident) else states))
         return super().continuations(states, count)
 
 

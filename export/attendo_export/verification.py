@@ -12,7 +12,7 @@ from attendo_model.checkpoint import Checkpoint
 
 SAMPLES = 6
 
-TOLERANCE: dict[Precision, float] = {"float32": 1e-3, "int8": 0.6}
+TOLERANCE: dict[Precision, float] = {"float32": 1e-3, "float16": 0.05, "int8": 0.6}
 """Of the mean error in log-probability. A wrong graph is off by several units."""
 
 
@@ -46,7 +46,7 @@ def verify(bundle: Bundle, checkpoint: Checkpoint) -> float:
     error = float(np.max([np.abs(reading_errors).mean(), np.abs(decoding_errors).mean()]))
     precision = bundle.manifest.precision
     if not error <= TOLERANCE[precision]:  # NaN fails too
-        remedy = " Export it with --precision float32." if precision == "int8" else ""
+        remedy = " Export it with --precision float32." if precision != "float32" else ""
         raise ModelError(
             f"In {precision}, the exported model's log-probabilities differ from PyTorch's by "
             f"{error:.3g} on average; {TOLERANCE[precision]} is allowed.{remedy}"

@@ -20,7 +20,7 @@ SPELLINGS = "spellings.{language}.txt"
 
 Graph = Literal["encode", "step", "output", "score", "read", "align"]
 Side = Literal["source", "target"]
-Precision = Literal["int8", "float32"]
+Precision = Literal["int8", "float16", "float32"]
 
 
 class Record(BaseModel):

@@ -37,13 +37,17 @@ class Settings(BaseSettings):
     glossary: Several = Field(
         default=[], description="A pair and its TSV or CSV file of terms, like en-de=terms.tsv."
     )
-    precision: Precision = Field(
-        default="int8", description="To which a checkpoint is exported. A bundle has its own."
+    precision: Precision | None = Field(
+        default=None, description="To export checkpoints to. int8 for the CPU, float16 for a GPU."
     )
     cache_dir: Path = Field(
         default=platformdirs.user_cache_path("attendo"), description="Where exports are kept."
     )
-    device: Literal["auto", "cpu"] = Field(default="auto", description="Where the models run.")
+    device: str = Field(
+        default="auto",
+        pattern=r"^(auto|cpu|cuda(:\d+)?|webgpu)$",
+        description="auto, cpu, cuda, cuda:N or webgpu.",
+    )
     threads: int | None = Field(
         default=None, ge=1, description="Workers. One for each core of the CPU quota if not given."
     )

@@ -8,6 +8,7 @@ from typing import Any, Self
 from joblib import cpu_count
 
 from attendo import metrics, schema
+from attendo.engine.devices import find_device
 from attendo.engine.job import Job
 from attendo.engine.workers import Engine
 from attendo.errors import InvalidRequest
@@ -45,12 +46,15 @@ class Translator:
     ) -> None:
         """`model` and the options are those of `attendo translate`, such as `threads=2`."""
         self.settings = settings = settings or read_settings(Settings, {"model": model, **options})
-        self.catalog = Catalog([ServedModel(bundle) for bundle in find_bundles(settings)])
+        device = find_device(settings.device)
+        if settings.precision is None and device.is_gpu:
+            settings = settings.model_copy(update={"precision": "float16"})
+        self.catalog = Catalog([ServedModel(bundle, device) for bundle in find_bundles(settings)])
         self._glossaries = Glossaries(settings.glossary, self.catalog)
         self._residency = Residency(settings.model_megabytes)
         # Unlike os.cpu_count, this one knows a container's CPU quota.
-        workers = settings.threads or cpu_count()
-        self.engine = Engine(workers=workers, cache_size=settings.cache_size)
+        workers = settings.threads or (1 if device.is_gpu else cpu_count())
+        self.engine = Engine(workers=workers, cache_size=settings.cache_size, on_gpu=device.is_gpu)
 
     def __enter__(self) -> Self:
         return self

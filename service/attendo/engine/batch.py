@@ -30,8 +30,8 @@ class TransformerBatch:
     def __init__(self, model: "OnnxModel", *, slots: int, beam_size: int) -> None:
         self._model = model
         self._beam_size = beam_size
-        self._self_cache = KeyValueCache("self", model.manifest.network, slots)
-        self._cross_cache = KeyValueCache("cross", model.manifest.network, slots)
+        self._self_cache = KeyValueCache("self", model.manifest.network, slots, model.device)
+        self._cross_cache = KeyValueCache("cross", model.manifest.network, slots, model.device)
         self._bound: dict[tuple[Graph, int], BoundSession] = {}
         self._occupied: set[int] = set()
         self._source_lengths = np.ones(slots, np.int32)

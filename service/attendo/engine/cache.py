@@ -3,6 +3,7 @@
 import numpy as np
 
 from attendo.bundle import Network
+from attendo.engine.devices import Device
 from attendo.engine.runtime import Buffer
 
 FIRST_CAPACITY = 64
@@ -11,11 +12,12 @@ FIRST_CAPACITY = 64
 class KeyValueCache:
     """For each decoder layer, keys and values of shape [slots, heads, capacity, head_size]."""
 
-    def __init__(self, kind: str, network: Network, slots: int) -> None:
+    def __init__(self, kind: str, network: Network, slots: int, device: Device) -> None:
+        self._device = device
         self.capacity = FIRST_CAPACITY
         shape = slots, network.heads, self.capacity, network.head_size
         self.buffers = {
-            f"{kind}_{part}_{layer}": Buffer(np.zeros(shape, network.cache_type))
+            f"{kind}_{part}_{layer}": Buffer(np.zeros(shape, network.cache_type), device)
             for layer in range(network.decoder_layers)
             for part in ("keys", "values")
         }
@@ -27,4 +29,4 @@ class KeyValueCache:
             slots, heads, _, head_size = buffer.shape
             content = np.zeros((slots, heads, self.capacity, head_size), buffer.dtype)
             content[:slots_in_use, :, :old_capacity] = buffer.read()[:slots_in_use]
-            self.buffers[name] = Buffer(content)
+            self.buffers[name] = Buffer(content, self._device)

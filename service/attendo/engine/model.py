@@ -8,9 +8,10 @@ import numpy as np
 
 from attendo.bundle import Bundle, Graph
 from attendo.engine.batch import TransformerBatch
+from attendo.engine.devices import CPU, Device
 from attendo.engine.interface import Batch, Continuations
 from attendo.engine.recurrent import RecurrentBatch
-from attendo.engine.runtime import DEVICE, Array, Session
+from attendo.engine.runtime import Array, Resident, Session
 
 DECODING: tuple[Graph, ...] = "encode", "step", "output"
 """Plain translation needs no others, and does not pay for their memory."""
@@ -26,9 +27,8 @@ class Reading(NamedTuple):
 
 
 class OnnxModel:
-    device = DEVICE
-
-    def __init__(self, bundle: Bundle) -> None:
+    def __init__(self, bundle: Bundle, device: Device = CPU) -> None:
+        self.device = device
         self.bundle = bundle
         self.manifest = bundle.manifest
         self._sessions: dict[Graph, Session] = {}
@@ -49,7 +49,7 @@ class OnnxModel:
         if session := self._sessions.get(graph):
             return session
         with self._loading:
-            session = self._sessions.get(graph) or Session(self.bundle, graph)
+            session = self._sessions.get(graph) or Session(self.bundle, graph, self.device)
             return self._sessions.setdefault(graph, session)
 
     def new_batch(self, *, slots: int, beam_size: int) -> Batch:
@@ -57,7 +57,7 @@ class OnnxModel:
             return RecurrentBatch(self, beam_size=beam_size)
         return TransformerBatch(self, slots=slots, beam_size=beam_size)
 
-    def continuations(self, states: Array, count: int) -> Continuations:
+    def continuations(self, states: Array | Resident, count: int) -> Continuations:
         """The `count` likeliest tokens to follow each of `states` [rows, width]."""
         tokens, scores = self.session("output").run(
             states=states, count=np.array([count], np.int64)

@@ -1,31 +1,27 @@
-"""The only module that knows ONNX Runtime, and the device on which tensors live."""
+"""ONNX Runtime's sessions and tensors, as the engine needs them."""
 
-import os
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from attendo.bundle import Bundle, Graph, damaged, graph_path
-
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads
-
-import onnxruntime
+from attendo.engine.devices import Device, DeviceError, onnxruntime
 
 Array = NDArray[Any]
 
-DEVICE = "cpu"
-PROVIDER = "CPUExecutionProvider"
+Resident: TypeAlias = onnxruntime.OrtValue
+"""A tensor on a device."""
 
 
 class Buffer:
     """A tensor that stays on the device, where graphs update it in place."""
 
-    def __init__(self, content: Array) -> None:
+    def __init__(self, content: Array, device: Device) -> None:
         self.shape = content.shape
         self.dtype = content.dtype
-        self.value = onnxruntime.OrtValue.ortvalue_from_numpy(content, DEVICE)
+        self.value = Resident.ortvalue_from_numpy(content, device.kind, device.index)
 
     def read(self) -> Array:
         content: Array = self.value.numpy()
@@ -35,7 +31,8 @@ class Buffer:
 class Session:
     """A loaded graph. Any number of threads may run it at once, each on one core."""
 
-    def __init__(self, bundle: Bundle, graph: Graph) -> None:
+    def __init__(self, bundle: Bundle, graph: Graph, device: Device) -> None:
+        self.device = device
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         # A pattern is kept for each combination of input shapes, and ours change at every step.
@@ -43,15 +40,15 @@ class Session:
         options.log_severity_level = 4  # errors are raised; they need not be printed too
         path = graph_path(bundle.folder, graph)
         try:
-            self.native = onnxruntime.InferenceSession(
-                path, options, providers=[PROVIDER], enable_fallback=0
-            )
+            self.native = device.open(str(path), options)
         except Exception as error:  # ONNX Runtime's errors have no common base
+            if device.is_gpu:
+                raise DeviceError(f"{path} does not load on {device}: {error}") from error
             raise damaged(bundle.folder, f"{path.name} does not load: {error}") from error
         self.inputs = {node.name for node in self.native.get_inputs()}
         self.outputs = [node.name for node in self.native.get_outputs()]
 
-    def run(self, **inputs: Array) -> list[Array]:
+    def run(self, **inputs: Array | Resident) -> list[Array]:
         """Inputs that tracing found unused are left out."""
         outputs: list[Array] = self.native.run(self.outputs, {k: inputs[k] for k in self.inputs})
         return outputs
@@ -62,25 +59,26 @@ class BoundSession:
 
     def __init__(self, session: Session, buffers: Mapping[str, Buffer], rows: int) -> None:
         self._session = session
+        self._device = session.device.kind, session.device.index
         self._binding = session.native.io_binding()
         self._results = [name for name in session.outputs if not name.endswith("_updated")]
         self._clear_results()
         for name in session.inputs & buffers.keys():
             buffer = buffers[name]
-            place = DEVICE, 0, buffer.dtype, (rows, *buffer.shape[1:]), buffer.value.data_ptr()
-            self._binding.bind_input(name, *place)
-            self._binding.bind_output(f"{name}_updated", *place)
+            place = buffer.dtype, (rows, *buffer.shape[1:]), buffer.value.data_ptr()
+            self._binding.bind_input(name, *self._device, *place)
+            self._binding.bind_output(f"{name}_updated", *self._device, *place)
 
-    def run(self, **inputs: Array) -> list[Array]:
+    def run(self, **inputs: Array) -> list[Resident]:
+        """The results stay on the device, and last until the next run."""
+        self._clear_results()
         for name, array in inputs.items():
             self._binding.bind_cpu_input(name, np.ascontiguousarray(array))
         self._session.native.run_with_iobinding(self._binding)
         values = self._binding.get_outputs_as_ortvaluevector()
-        results = [values[i].numpy().copy() for i in range(len(self._results))]
-        self._clear_results()
-        return results
+        return [Resident(values[index]) for index in range(len(self._results))]
 
     def _clear_results(self) -> None:
         """A binding would otherwise insist on the last run's shapes."""
         for name in self._results:
-            self._binding.bind_output(name)
+            self._binding.bind_output(name, *self._device)

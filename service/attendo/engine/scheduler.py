@@ -30,7 +30,9 @@ def effort(tokens: float, beam_size: int) -> float:
 
 
 class Scheduler:
-    def __init__(self, backlog: Backlog, *, workers: int) -> None:
+    def __init__(self, backlog: Backlog, *, workers: int, breadth: int = 1) -> None:
+        """`breadth` multiplies the limits on a batch."""
+        self._breadth = breadth
         self._backlog = backlog
         self._workers = workers
         self._pools: dict[tuple[Model, int], Pool] = {}
@@ -73,7 +75,7 @@ class Scheduler:
         needed = 1
         if client.size > SMALL_JOB:
             needed = SPARE_SLOTS + (1 if pool.arrivals else ENCODER_BATCH)
-        if pool.free < needed or pool.arrivals >= MOST_ARRIVALS:
+        if pool.free < needed or pool.arrivals >= MOST_ARRIVALS * self._breadth:
             return False
         pool.add(ticket)
         return True
@@ -83,7 +85,7 @@ class Scheduler:
         key = task.model, beam_size
         if key not in self._pools:
             self.free_memory()
-            slots = min(MAX_SLOTS, MAX_BEAMS // beam_size)
+            slots = self._breadth * min(MAX_SLOTS, MAX_BEAMS // beam_size)
             self._pools[key] = Pool(*key, max(slots, SPARE_SLOTS + ENCODER_BATCH))
         return self._pools[key]
 

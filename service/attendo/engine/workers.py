@@ -16,15 +16,18 @@ IDLE_SECONDS = 5.0
 
 STALL_SECONDS = 60.0
 
+GPU_BREADTH = 4
+"""A GPU's batches are this many times as wide as a core's."""
+
 PACE_HALF_LIFE = 10.0
 """Seconds of work after which a step counts half in the estimate of speed."""
 
 
 class Worker(threading.Thread):
-    def __init__(self, backlog: Backlog, workers: int, closing: threading.Event) -> None:
+    def __init__(self, backlog: Backlog, scheduler: Scheduler, closing: threading.Event) -> None:
         super().__init__(name="attendo-worker", daemon=True)
         self._backlog = backlog
-        self._scheduler = Scheduler(backlog, workers=workers)
+        self._scheduler = scheduler
         self._closing = closing
         self._heartbeat = time.monotonic()
         self.recent_effort = 0.0
@@ -58,12 +61,21 @@ class Worker(threading.Thread):
 
 
 class Engine:
-    def __init__(self, *, workers: int, cache_size: int = 0) -> None:
+    def __init__(self, *, workers: int, cache_size: int = 0, on_gpu: bool = False) -> None:
+        breadth = GPU_BREADTH if on_gpu else 1
+        self._window = 2 * MAX_SLOTS * breadth * workers
         self.backlog = Backlog(cache_size)
         self._cores = threading.Semaphore(workers)
         self._closing = threading.Event()
         self._jobs: WeakSet[Job] = WeakSet()
-        self.workers = [Worker(self.backlog, workers, self._closing) for _ in range(workers)]
+        self.workers = [
+            Worker(
+                self.backlog,
+                Scheduler(self.backlog, workers=workers, breadth=breadth),
+                self._closing,
+            )
+            for _ in range(workers)
+        ]
         for worker in self.workers:
             worker.start()
 
@@ -77,7 +89,7 @@ class Engine:
         with self.backlog.changed:
             if self._closing.is_set():
                 raise Unavailable("The translator has been closed.")
-            job = Job(self.backlog, self._cores, window=2 * MAX_SLOTS * len(self.workers))
+            job = Job(self.backlog, self._cores, window=self._window)
             self._jobs.add(job)
         return job
 

@@ -12,6 +12,8 @@ from attendo.formats.html import read_html
 from attendo.formats.markdown_inline import parser, read_inline
 
 _LINE = regex.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")
+# PHP and its kind, or a tag that goes on past the block.
+_NOT_PROSE = regex.compile(r"^\s*+<\?|(?:^|>)[^<>]*+<[a-zA-Z][^>]*+\Z")
 _HASHES = regex.compile(r"[^#]*+#*+")
 
 
@@ -49,6 +51,8 @@ def _stretches(source: str) -> Iterator[_Stretch]:
     for parent, token in pairwise([Token("", "", 0), *tokens]):
         if token.type not in ("inline", "html_block") or not token.map or not token.content.strip():
             continue
+        if token.type == "html_block" and _NOT_PROSE.search(token.content):
+            continue
         first = token.map[0]
         content = token.content.removesuffix("\n").split("\n")
         escapes = {}
@@ -75,8 +79,10 @@ def _stretches(source: str) -> Iterator[_Stretch]:
                 escapes[ord("\n")] = _continuation(
                     lines[first], lines[second], content[second - first]
                 )
-        is_html = token.type == "html_block"
-        document = read_html(token.content) if is_html else read_inline(token, environment)
+        if token.type == "html_block":
+            document = read_html(token.content)
+        else:
+            document = read_inline(token, environment, in_paragraph=parent.type == "paragraph_open")
         yield _Stretch(start, end, document, token.content, escapes)
 
 

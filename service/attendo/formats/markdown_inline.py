@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
 import regex
 from markdown_it import MarkdownIt, helpers, rules_inline
@@ -35,8 +35,13 @@ _SYNTAX = regex.compile(
 class _Delimiter(str):
     """Such as `**`. It only works beside certain characters, so it has a tag to fall back on."""
 
-    __slots__ = ("tag",)
     tag: str
+
+    @classmethod
+    def of(cls, source: str, tag: str) -> Self:
+        delimiter = cls(source)
+        delimiter.tag = tag
+        return delimiter
 
 
 class _MarkdownWriter(Writer):
@@ -83,18 +88,25 @@ def _remembering(rule: Rule) -> Rule:
     return remember
 
 
-def read_inline(inline: Token, environment: dict[str, Any]) -> Document[str]:
+def read_inline(inline: Token, environment: dict[str, Any], *, in_paragraph: bool) -> Document[str]:
     tokens = inline.children or []
     outline = Outline(_tree(tokens))
     originals = [block.content for block in outline.blocks]
+    parse = parser().parse if in_paragraph else parser().parseInline
+
+    def write(*, with_tags: bool) -> str:
+        return _MarkdownWriter(with_tags=with_tags).write(outline.parts).strip(" \t\n")
 
     def render() -> str:
         if [block.content for block in outline.blocks] == originals:
             return inline.content
-        written = _MarkdownWriter(with_tags=False).write(outline.parts)
-        if _markup(parser().parseInline(written, environment)[0].children or []) == _markup(tokens):
+        written = write(with_tags=False)
+        found = [token for token in parse(written, environment) if token.type == "inline"]
+        if len(found) == 1 and _markup(found[0].children or []) == _markup(tokens):
             return written
-        return _MarkdownWriter(with_tags=True).write(outline.parts)
+        written = write(with_tags=True).replace("\n", " ")
+        # A tag that opens a line may begin an HTML block, unless something comes before it.
+        return f"&#8288;{written}" if parse(written, environment)[0].type == "html_block" else written
 
     return Document(outline.blocks, render)
 
@@ -116,9 +128,11 @@ def _tree(tokens: list[Token]) -> Element:
         elif token.type == "softbreak":
             builder.add(Text("\n", "\n"))
         elif token.type == "hardbreak":
-            builder.add(Element("  \n", "line break"))
+            builder.add(Element(_Delimiter.of("  \n", "<br>"), "line break"))
         elif token.type == "code_inline":
             builder.add(_verbatim(token.meta["source"]))
+        elif token.type == "html_inline" and token.content[1] in "!?":
+            builder.add(Element(token.content, "invisible"))
         elif token.type == "html_inline":
             builder.feed(token.content)
         elif token.type == "image":
@@ -144,8 +158,5 @@ def _verbatim(source: str) -> Element:
 
 
 def _delimiter(token: Token, of_link: str) -> str:
-    if token.tag == "a":
-        return of_link
-    delimiter = _Delimiter(token.markup)
-    delimiter.tag = f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>"
-    return delimiter
+    tag = f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>"
+    return of_link if token.tag == "a" else _Delimiter.of(token.markup, tag)

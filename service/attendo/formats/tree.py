@@ -116,7 +116,7 @@ class Outline:
                 value = self._slot([html.unescape(source)], source, [], quote)
                 parts += [tag[end : match.start(2)], quote, value, quote]
                 end = match.end(2)
-        return [*parts, tag[end:]]
+        return [*parts, tag[end:]] if parts else [tag]
 
 
 def _texts(nodes: Iterable[Node]) -> Iterator[Text]:

@@ -5,16 +5,22 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from attendo.bundle import SPELLINGS, WEIGHTS, Bundle, Marks
+from attendo.engine.devices import Device
 from attendo.engine.model import OnnxModel, Reading
 from attendo.engine.runtime import Array
-from attendo.errors import InvalidRequest
+from attendo.errors import InvalidRequest, ModelError
 from attendo.schema import ModelInfo
 from attendo.text.spelling import Speller
 from attendo.text.tokenizer import open_tokenizers
 
 
 class ServedModel:
-    def __init__(self, bundle: Bundle) -> None:
+    def __init__(self, bundle: Bundle, device: Device) -> None:
+        if device.is_gpu and bundle.manifest.precision == "int8":
+            raise ModelError(
+                f"The bundle in {bundle.folder} is int8, which is for the CPU. For {device}, "
+                "export the model with --precision float16. Or else choose --device cpu."
+            )
         self.name = bundle.manifest.source
         self.manifest = bundle.manifest
         self.size = bundle.manifest.files[WEIGHTS]
@@ -24,14 +30,14 @@ class ServedModel:
             language: Speller(bundle.folder / SPELLINGS.format(language=language), self.writer)
             for language in self.manifest.targets
         }
-        self.network = OnnxModel(bundle)
+        self.network = OnnxModel(bundle, device)
 
     def describe(self) -> ModelInfo:
         return ModelInfo(
             **self.manifest.model_dump(include={"source", "revision", "licence", "precision"}),
             **self.manifest.network.model_dump(),
             name=self.name,
-            device=self.network.device,
+            device=str(self.network.device),
             state="loaded" if self.network.loaded else "unloaded",
             pairs=len(self.manifest.pairs),
         )

@@ -12,6 +12,7 @@ from attendo.errors import ModelError
 from attendo.settings import DEFAULT_MODEL, Settings
 from attendo.text.languages import parse_pair
 
+DEFAULT_PRECISION = "int8"
 OPUS_MODELS = "Helsinki-NLP/opus-mt-{}-{}", "Helsinki-NLP/opus-mt-tc-big-{}-{}"
 
 
@@ -51,7 +52,7 @@ def _find_bundle(model: str, settings: Settings) -> Bundle:
 
 
 def _cached(name: str, settings: Settings) -> Path:
-    folder = f"{name.replace('/', '--')}-{settings.precision}"
+    folder = f"{name.replace('/', '--')}-{settings.precision or DEFAULT_PRECISION}"
     return settings.cache_dir / f"format-{FORMAT_VERSION}" / folder
 
 
@@ -65,7 +66,7 @@ def _checkpoint_name(folder: Path) -> str:
 def _export(model: str, output: Path, settings: Settings) -> None:
     """In a child process, so that torch's memory is never the server's."""
     command = [sys.executable, "-P", "-m", "attendo_export", "--output", str(output)]
-    command += ["--precision", settings.precision, "--", model]
+    command += ["--precision", settings.precision or DEFAULT_PRECISION, "--", model]
     # The child shows its progress on our standard error, and gives its cause on standard output.
     child = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True)
     if child.returncode:

@@ -55,6 +55,7 @@ class Prompt:
         self._capitals = text.isupper() and bool(_SHOUT.search(text))  # not just an acronym
         if self._capitals:
             text = _CAPITAL.sub(lambda match: match[0].lower(), text)
+        self._checked = text  # an echo must not pass just because it has gained a capital
         if self._capitals or wording.as_sentence:
             text = _FIRST_LETTER.sub(lambda match: match[0].upper(), text)
         self._added_stop = wording.as_sentence and text[-1:].isalnum()
@@ -80,7 +81,7 @@ class Prompt:
 
     def _check(self, text: str, tokens: Sequence[int]) -> set[Problem]:
         length = max(1, len(self.tokens))
-        plain_source, plain = map(self.mask.without_stand_ins, (self._text, text))
+        plain_source, plain = map(self.mask.without_stand_ins, (self._checked, text))
         problems = set()
         if any(map(str.isalpha, plain_source)):  # it may be just a hidden term
             problems = find_problems(plain_source, plain, len(tokens) / length, length)

@@ -87,7 +87,8 @@ class SentenceTranslator:
         pieces: list[Sentence] = []
         for half in segment.halves(CLAUSE_CUTS):
             pieces += yield from self._translate_piece(half, beam_size)
-        better = pieces and severity(_problems(pieces)) < severity(best.best.problems)
+        translated = any(piece.best.text != piece.segment.text for piece in pieces)
+        better = translated and severity(_problems(pieces)) < severity(best.best.problems)
         return pieces if better else [best]
 
     def _translate_piece(self, piece: Segment, beam_size: int) -> Routine[list[Sentence]]:

@@ -48,6 +48,9 @@ CLAUSE_CUTS = [
 
 _ANY_CUTS = [*CLAUSE_CUTS, regex.compile(r"\s"), regex.compile(r"\X")]
 
+# Thai has no full stop, and a space also sets off names and numbers.
+_THAI_PAUSE = regex.compile(r"(?<=[\p{Thai} ]{20}\p{Thai}{10}) (?=\p{Thai}{10})|[!?] ")
+
 SPLITTER_WINDOW = 5000
 
 
@@ -165,6 +168,9 @@ def split_sentences(whole: Segment, split: Split, language: str) -> Iterator[Seg
 def _sentence_starts(block: Segment, language: str) -> Iterator[int]:
     """In windows, because the splitter's time grows faster than its input on some texts."""
     text = _SPACE.sub(" ", block.text)
+    if language == "th":
+        yield from (block.start + match.end() for match in _THAI_PAUSE.finditer(text))
+        return
     offset = 0
     while True:
         window = text[offset : offset + SPLITTER_WINDOW]

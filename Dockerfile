@@ -1,0 +1,50 @@
+# docker build -t attendo .
+# docker build -t attendo --build-arg MODELS= --build-arg PAIRS=zh-en,en-de .
+# docker build -t attendo --build-arg PRECISION=float16 --target gpu .
+ARG BASE=python:3.11-slim-bookworm
+
+FROM ${BASE} AS base
+ARG MODELS=google-t5/t5-small
+ARG PAIRS=
+ARG PRECISION=int8
+ENV ATTENDO_MODEL=${MODELS} \
+    ATTENDO_PAIR=${PAIRS} \
+    ATTENDO_PRECISION=${PRECISION} \
+    ATTENDO_CACHE_DIR=/models
+
+FROM base AS packages
+ENV PIP_NO_CACHE_DIR=1 PIP_CONSTRAINT=/source/requirements.lock
+WORKDIR /source
+COPY . .
+# hadolint ignore=DL3013
+RUN python3 -m venv /opt/tools \
+    && python3 -m venv --without-pip /opt/attendo \
+    && /opt/tools/bin/pip --python /opt/attendo/bin/python install . \
+    && find /opt/attendo -type d -name tests -prune -exec rm -r {} +
+
+# The only stage with torch.
+FROM packages AS models
+RUN /opt/tools/bin/pip install '.[export]' \
+    && /opt/tools/bin/python -c "from attendo import Translator; Translator().warm_up()" \
+    && chmod -R a+rX /models
+
+FROM packages AS gpu-packages
+RUN /opt/tools/bin/pip --python /opt/attendo/bin/python uninstall -y onnxruntime \
+    && /opt/tools/bin/pip --python /opt/attendo/bin/python install "onnxruntime-gpu[cuda,cudnn]==1.32.0"
+
+FROM base AS serving
+ENV PATH=/opt/attendo/bin:${PATH} ATTENDO_HOST=0.0.0.0 ATTENDO_PORT=8000
+COPY --from=models /models /models
+USER 10001:10001
+EXPOSE 8000
+HEALTHCHECK --interval=15s --timeout=5s --start-period=30s \
+    CMD ["python", "-c", "import http.client as h, os; c = h.HTTPConnection('127.0.0.1', int(os.environ['ATTENDO_PORT'])); c.request('GET', '/health/ready'); raise SystemExit(c.getresponse().status != 200)"]
+ENTRYPOINT ["attendo"]
+CMD ["serve"]
+
+FROM serving AS gpu
+ENV ATTENDO_DEVICE=cuda NVIDIA_DRIVER_CAPABILITIES=compute,utility
+COPY --from=gpu-packages /opt/attendo /opt/attendo
+
+FROM serving AS cpu
+COPY --from=packages /opt/attendo /opt/attendo

@@ -1,0 +1,165 @@
+"""The server under strain, on the loopback interface. Each trial starts its own servers."""
+
+import asyncio
+import random
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
+
+import aiohttp
+
+from benchmarks import crowd, data
+from benchmarks.process import Server, free_port
+
+PAIR = {"source": "en", "target": "de"}
+
+
+def connect():
+    return aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0))
+
+
+async def post(session, url, text, patience=600, **options):
+    """The status or the failure's name, the translations, and the seconds taken."""
+    start, timeout = time.perf_counter(), aiohttp.ClientTimeout(patience)
+    try:
+        body = PAIR | {"text": text} | options
+        async with session.post(f"{url}/v1/translate", json=body, timeout=timeout) as response:
+            status, answer = response.status, await response.json(content_type=None)
+    except (TimeoutError, aiohttp.ClientError, ValueError) as error:
+        status, answer = type(error).__name__, {}
+    return status, answer.get("translations"), time.perf_counter() - start
+
+
+async def latency(session, url, texts):
+    return median([(await post(session, url, text))[2] for text in texts])
+
+
+async def fairness(start, texts):
+    with start() as server:
+        async with connect() as session:
+            idle = await latency(session, server.url, texts[:15])
+            large = asyncio.create_task(post(session, server.url, "\n".join(texts[15:])[:100_000]))
+            await asyncio.sleep(0.5)
+            busy = await latency(session, server.url, texts[:15])
+            assert not large.done()
+            print(f"Beside 100,000 characters, a sentence takes {busy / idle:.1f}× its idle time")
+            await large
+
+
+async def overload(start, texts, seconds=15, per_request=5):
+    with start() as server:
+        capacity = (
+            await asyncio.to_thread(crowd.run, server.url, texts[:300], "de", 32)
+        ).per_second
+        interval, health, sent = per_request / (10 * capacity), [], []
+        async with connect() as session:
+
+            async def poll():
+                while True:
+                    began = time.perf_counter()
+                    async with session.get(f"{server.url}/health/ready") as response:
+                        health.append((time.perf_counter() - began, response.status))
+                    await asyncio.sleep(0.2)
+
+            poller, began = asyncio.create_task(poll()), time.perf_counter()
+            while (now := time.perf_counter() - began) < seconds:
+                while len(sent) < now / interval:
+                    # Numbered, so that no two requests share their work.
+                    batch = [f"Case {len(sent)}: {t}" for t in random.sample(texts, per_request)]
+                    sent.append(asyncio.create_task(post(session, server.url, batch)))
+                await asyncio.sleep(0.01)
+            results = await asyncio.gather(*sent)
+            poller.cancel()
+            after = await post(session, server.url, texts[0])
+        print(
+            f"Ten times the load: {dict(Counter(status for status, *_ in results))}, longest wait "
+            f"{max(r[2] for r in results):.0f} s, peak {server.peak_megabytes:.0f} MB; health "
+            f"{ {status for _, status in health} } within {max(health)[0]:.2f} s; "
+            f"then {after[0]} in {after[2]:.2f} s"
+        )
+
+
+async def soak(start, texts, requests=20_000):
+    """Each request has a handle of its own, which has to come back in its answer."""
+    chance, outcomes, memory = random.Random(0), Counter(), []
+    short = [text for text in texts if len(text) < 70]
+    kinds = [{}, {"beam_size": 1}, {"target": "fr"}, {"format": "html"}, {"alignment": True}]
+    kinds = 3 * kinds + [{"attention": True}, {"alternatives": 2}, {"source": "auto"}]
+    numbers = iter(range(requests))
+
+    async def client(session, server):
+        for number in numbers:
+            text = f"{chance.choice(texts if chance.random() < 0.03 else short)} @user{number}"
+            patience = 0.02 if chance.random() < 0.05 else 600
+            status, found, _ = await post(
+                session, server.url, text, patience, **chance.choice(kinds)
+            )
+            wrong = status == 200 and not found[0]["text"].endswith(f"@user{number}")
+            outcomes["wrong" if wrong else status] += 1
+            if (number + 1) % (requests // 10) == 0:
+                memory.append(round(server.megabytes))
+
+    with start() as server:
+        async with connect() as session:
+            await asyncio.gather(*(client(session, server) for _ in range(64)))
+    print(f"Soak: {dict(outcomes)}; MB after each tenth: {memory}")
+
+
+async def restarts(start, texts):
+    ports = {fixed: free_port() for fixed in ("8001", "8002", "8080")}
+    config = (Path(__file__).parents[1] / "deploy" / "nginx.conf").read_text()
+    for fixed, port in ports.items():
+        config = config.replace(f":{fixed}", f":{port}")
+    *replica_ports, front = ports.values()
+    outcomes, running = Counter(), True
+
+    async def client(session):
+        while running:
+            outcomes[
+                (await post(session, f"http://127.0.0.1:{front}", random.choice(texts)))[0]
+            ] += 1
+
+    def restart_in_turn(stack, replicas):
+        for index in 0, 1, 0, 1:
+            time.sleep(2)
+            replicas[index].stop()
+            replicas[index] = stack.enter_context(start(port=replica_ports[index]))
+
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        Path(folder, "conf").write_text(f"daemon off; pid pid; events {{}} http {{ {config} }}")
+        replicas = [stack.enter_context(start(port=port)) for port in replica_ports]
+        nginx = subprocess.Popen(["nginx", "-p", folder, "-c", "conf", "-e", f"{folder}/log"])
+        stack.enter_context(nginx)
+        stack.callback(nginx.terminate)
+        await asyncio.sleep(0.5)
+        async with connect() as session:
+            clients = asyncio.gather(*(client(session) for _ in range(16)))
+            await asyncio.to_thread(restart_in_turn, stack, replicas)
+            running = False
+            await clients
+    print(f"Two replicas behind nginx, each restarted twice: {dict(outcomes)}")
+
+
+TRIALS = {trial.__name__: trial for trial in (fairness, overload, soak, restarts)}
+
+
+def main():
+    parser = data.parser(__doc__)
+    parser.add_argument("--trials", nargs="+", choices=TRIALS, default=list(TRIALS))
+    given = parser.parse_args()
+    texts = data.load(given.data, data.NEWS[0], 3000).sources
+
+    def start(port=None):
+        return Server("--model", given.model, "--cache-size", 0, port=port)
+
+    for name in given.trials:
+        asyncio.run(TRIALS[name](start, texts))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,71 @@
+"""The real t5-small, exported once for the whole run.
+
+Set ATTENDO_TEST_CACHE to a folder to keep the exports between runs.
+"""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from attendo import Translator
+from attendo.models.store import find_bundles
+from attendo.settings import Settings
+from benchmarks.process import Server
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def cache_dir(tmp_path_factory):
+    return Path(os.environ.get("ATTENDO_TEST_CACHE") or tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def bundle(cache_dir):
+    return find_bundles(Settings(cache_dir=cache_dir))[0].folder
+
+
+@pytest.fixture(scope="session")
+def translator(bundle):
+    with Translator(bundle) as translator:
+        yield translator
+
+
+@pytest.fixture(scope="session")
+def exact(cache_dir):
+    with Translator(cache_dir=cache_dir, precision="float32") as translator:
+        yield translator
+
+
+@pytest.fixture(scope="session")
+def german(translator):
+    """From a text and options to its one translation."""
+
+    def translate(text, **options):
+        options = {"source": "en", "target": "de", **options}
+        return translator.translate(text, **options).translations[0]
+
+    return translate
+
+
+@pytest.fixture(scope="session")
+def server(bundle):
+    with Server("--model", bundle) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def locked_server(bundle):
+    with Server(
+        "--model", bundle, environment={"ATTENDO_API_KEYS": "first-key,second-key"}
+    ) as server:
+        yield server

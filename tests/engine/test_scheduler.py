@@ -1,0 +1,119 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from attendo import Translator
+from attendo.engine.backlog import Backlog, Client
+from attendo.engine.interface import Task
+from attendo.engine.scheduler import SHARE, Scheduler
+from attendo.engine.search import SearchOptions
+from attendo.errors import Unavailable
+from tests.support import sentences
+from tests.support.scripted import ScriptedModel
+
+END, POISON = 1, 666
+OPTIONS = SearchOptions(prefix=(0,), end_token=END, max_length=50)
+
+
+def copy(source, written):
+    if POISON in source:
+        raise RuntimeError("poisoned")
+    return {(*source, END)[len(written)]: 1.0}
+
+
+class Rig:
+    """A scheduler that is stepped by hand."""
+
+    def __init__(self, cache_size=0):
+        self.model = ScriptedModel(copy)
+        self.backlog = Backlog(cache_size)
+        self.scheduler = Scheduler(self.backlog, workers=1)
+
+    def ask(self, *sources):
+        client = Client()
+        self.backlog.add(client, [Task(self.model, source, OPTIONS) for source in sources])
+        return client
+
+    def step(self, times=1):
+        for _ in range(times):
+            self.scheduler.step()
+
+
+def answers(client):
+    found = dict(client.inbox.get() for _ in range(client.inbox.qsize()))
+    return {task.source: outcome for task, outcome in found.items()}
+
+
+def test_a_sentence_joins_and_leaves_a_running_batch():
+    rig = Rig()
+    long = rig.ask((2,) * 9)
+    rig.step(2)
+    short = rig.ask((3,))
+    rig.step(3)
+    assert list(map(len, rig.model.steps)) == [1, 1, 2, 2, 1]
+    assert answers(short)[3,][0].tokens == (3, END)
+    assert not answers(long)
+
+
+def test_duplicates_in_flight_are_decoded_once_even_if_the_first_client_leaves():
+    rig = Rig()
+    first = rig.ask((2, 3))
+    rig.step()
+    second = rig.ask((2, 3))
+    rig.backlog.withdraw(first)
+    rig.step(2)
+    assert rig.model.steps == [[(2, 3)]] * 3
+    assert answers(second)[2, 3][0].tokens == (2, 3, END)
+
+
+@pytest.mark.parametrize(("cache_size", "steps"), [(0, 4), (10, 2)])
+def test_the_cache_saves_a_second_decoding(cache_size, steps):
+    rig = Rig(cache_size)
+    for _ in range(2):
+        client = rig.ask((2,))
+        rig.step(2)
+        assert answers(client)
+    assert len(rig.model.steps) == steps
+
+
+def test_work_stops_when_nobody_wants_it():
+    rig = Rig()
+    client = rig.ask(*((token,) * 20 for token in range(2, 200)))
+    rig.step()
+    rig.backlog.withdraw(client)
+    rig.step()
+    assert (len(rig.model.steps), rig.backlog.waiting, rig.backlog.running) == (1, 0, 0)
+
+
+def test_a_small_job_does_not_wait_behind_a_large_one():
+    rig = Rig()
+    rig.ask(*((token,) * 30 for token in range(2, 200)))
+    rig.step(10)
+    small = rig.ask((900, 901))
+    rig.step(3)
+    assert answers(small)
+    assert max(map(len, rig.model.steps[-3:])) <= SHARE + 1
+
+
+def test_one_failure_spares_the_rest_of_its_batch():
+    rig = Rig()
+    good, bad = rig.ask((2, 3)), rig.ask((POISON,))
+    rig.step()
+    assert answers(good)[2, 3][0].tokens == (2, 3, END)
+    assert isinstance(answers(bad)[POISON,], RuntimeError)
+
+
+@pytest.mark.parametrize("beam_size", [1, 4])
+def test_alone_in_a_batch_and_joining_agree(bundle, beam_size):
+    texts = sentences.some(50)
+    with Translator(bundle, cache_size=0) as translator, ThreadPoolExecutor(7) as clients:
+
+        def translate(text):
+            result = translator.translate(text, source="en", target="de", beam_size=beam_size)
+            return [translation.text for translation in result.translations]
+
+        alone = [translate(text)[0] for text in texts]
+        for together in translate(texts), [each[0] for each in clients.map(translate, texts)]:
+            assert sum(a != b for a, b in zip(alone, together, strict=True)) <= 1
+    with pytest.raises(Unavailable, match="closed"):
+        translate("Hello.")
