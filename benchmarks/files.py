@@ -30,7 +30,11 @@ def page_structure(html):
     """Each element, with its ancestors and the attributes that are not prose."""
     prose = "alt", "title", "placeholder", "lang", "charset"
     return Counter(
-        (*(a.tag for a in e.iterancestors()), e.tag, *sorted(x for x in e.items() if x[0] not in prose))
+        (
+            *(a.tag for a in e.iterancestors()),
+            e.tag,
+            *sorted(x for x in e.items() if x[0] not in prose),
+        )
         for e in lxml.html.document_fromstring(f"{html}<hr>").iter("*")
     )
 
@@ -38,12 +42,16 @@ def page_structure(html):
 def word_structure(content):
     """Runs are divided and merged, and Word works its proofing marks out again."""
     package, kept = zipfile.ZipFile(io.BytesIO(content)), Counter()
-    if b"purl.oclc.org" not in package.read("word/document.xml"):  # python-docx opens no strict file
+    if b"purl.oclc.org" not in package.read(
+        "word/document.xml"
+    ):  # python-docx opens no strict file
         docx.Document(io.BytesIO(content))
     for name in package.namelist():
         if name.endswith(".xml"):
             root = lxml.etree.fromstring(package.read(name))
-            lxml.etree.strip_elements(root, "{*}rPr", "{*}t", "{*}proofErr", "{*}lastRenderedPageBreak")
+            lxml.etree.strip_elements(
+                root, "{*}rPr", "{*}t", "{*}proofErr", "{*}lastRenderedPageBreak"
+            )
             kept.update((name, e.tag) for e in root.iter("*") if not e.tag.endswith("}r"))
     return kept
 
@@ -76,16 +84,22 @@ def check_file(translator, path, folder):
 
 def as_shown(html):
     """White space only separates words, and emphasis may not cover it."""
-    return re.sub(r"\s+", "", lxml.html.tostring(lxml.html.document_fromstring(f"{html}<hr>"), encoding=str))
+    return re.sub(
+        r"\s+", "", lxml.html.tostring(lxml.html.document_fromstring(f"{html}<hr>"), encoding=str)
+    )
 
 
 def check_markup(translator, name, texts, form):
     html = render if form == "markdown" else str
 
     def translate(text):
-        return html(translator.translate(text, source="en", target="de", format=form).translations[0].text)
+        return html(
+            translator.translate(text, source="en", target="de", format=form).translations[0].text
+        )
 
-    broken = [text for text in texts if page_structure(translate(text)) != page_structure(html(text))]
+    broken = [
+        text for text in texts if page_structure(translate(text)) != page_structure(html(text))
+    ]
     read = Prompt.read
 
     def copy(prompt, hypothesis):
@@ -93,7 +107,9 @@ def check_markup(translator, name, texts, form):
 
     with patch.object(Prompt, "read", copy):
         changed = [text for text in texts if as_shown(translate(text)) != as_shown(html(text))]
-    print(f"{name}: {len(broken)} of {len(texts)} change structure; copied, {len(changed)} render otherwise")
+    print(
+        f"{name}: {len(broken)} of {len(texts)} change structure; copied, {len(changed)} render otherwise"
+    )
     for text in [*broken, *changed]:
         print(f"  {text[:100]!r}")
 

@@ -50,7 +50,8 @@ class SinusoidalPositions(Positions):
 class LearnedPositions(Positions):
     def __init__(self, config: TransformerConfig) -> None:
         super().__init__()
-        self.table = nn.Parameter(torch.randn(config.max_positions, config.width) * 0.02)
+        # As strong as sinusoids, or the scaled embeddings drown them early in training.
+        self.table = nn.Parameter(torch.randn(config.max_positions, config.width) * 0.7)
 
     def forward(self, embedded: Tensor, positions: Tensor) -> Tensor:
         return embedded + nn.functional.embedding(positions, self.table)

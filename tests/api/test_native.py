@@ -1,9 +1,9 @@
 import json
+import subprocess
 
 import pytest
-import schemathesis
-from hypothesis import settings
 
+from benchmarks.process import BIN
 from tests.support import sentences
 
 ASK = {"text": "It is late.", "target": "de"}
@@ -88,12 +88,8 @@ def test_translates_an_upload(server):
     assert server.client.post("/v1/files", files=huge, data={"target": "de"}).status_code == 413
 
 
-@pytest.fixture
-def api(server):
-    return schemathesis.openapi.from_dict(server.client.get("/openapi.json").json())
-
-
-@schemathesis.pytest.from_fixture("api").parametrize()
-@settings(max_examples=25)
-def test_no_request_gives_a_server_error(server, case):
-    assert case.call(base_url=server.url).status_code < 500
+def test_schemathesis_finds_no_server_error(server, tmp_path):
+    command = [BIN / "schemathesis", "run", f"{server.url}/openapi.json", "--seed", "0"]
+    command += ["--checks", "not_a_server_error", "--max-examples", "30"]
+    ended = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert ended.returncode == 0, ended.stdout

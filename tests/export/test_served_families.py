@@ -73,7 +73,7 @@ def says(model, text):
 def test_pivots_through_english(exported, bundle):
     with Translator([exported["marian"].bundle, bundle]) as translator:
         says(translator.catalog.models["marian"], "The farmer bought a table.")
-        text = "the pilot。the nurse。"
+        text = "The pilot。The nurse。"
         (result,) = translator.translate(
             text, source="zh", target="fr", alignment=True
         ).translations

@@ -124,9 +124,7 @@ def test_locale_json_changes_only_its_values(translate):
         '{"The car": "Das Auto",\n\t"n": [1.50, null, "Der <1>Hund</1> ist {age}."]'
     )
     choice = json.loads(found)["p"]
-    assert choice.startswith(
-        "{n, plural, =0 {Autos} other {{who, select, she {Sie hat # Autos.}"
-    )
+    assert choice.startswith("{n, plural, =0 {Autos} other {{who, select, she {Sie hat # Autos.}")
 
 
 def test_a_page_declares_its_new_encoding_and_language(translate):

@@ -116,9 +116,7 @@ def test_every_element_returns_once_and_well_nested(german, text):
 
     for form in "xml", "html":
         found = german(text, format=form).text
-        assert Counter(re.findall("<[^>]+>", found)) == Counter(
-            re.findall("<[^>]+>", text)
-        )
+        assert Counter(re.findall("<[^>]+>", found)) == Counter(re.findall("<[^>]+>", text))
         assert elements(found) == elements(text)
 
 

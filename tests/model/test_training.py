@@ -28,7 +28,7 @@ def toy_pairs(count, seed):
 
 
 def train_toy(folder, base=None, **options):
-    options = Options(**TINY | {"epochs": 8, "learning_rate": 0.01} | options)
+    options = Options(**TINY | {"epochs": 20, "learning_rate": 0.008} | options)
     return train(toy_pairs(1200, 0), toy_pairs(20, 1), ("en", "de"), folder, options, base)
 
 

@@ -103,8 +103,8 @@ def flan(folder):
         d_model=32,
         d_kv=12,  # which the fused attention operator cannot take
         d_ff=40,
-        num_layers=2,
-        num_decoder_layers=3,
+        num_layers=3,
+        num_decoder_layers=2,
         num_heads=2,
         feed_forward_proj="gated-gelu",
         tie_word_embeddings=False,

@@ -106,7 +106,9 @@ def read_inline(inline: Token, environment: dict[str, Any], *, in_paragraph: boo
             return written
         written = write(with_tags=True).replace("\n", " ")
         # A tag that opens a line may begin an HTML block, unless something comes before it.
-        return f"&#8288;{written}" if parse(written, environment)[0].type == "html_block" else written
+        return (
+            f"&#8288;{written}" if parse(written, environment)[0].type == "html_block" else written
+        )
 
     return Document(outline.blocks, render)
 

@@ -60,7 +60,7 @@ class Tokenizer:
 
     def _reproduces(self, character: str) -> bool:
         """Whether the character is neither unknown nor changed by normalization."""
-        probe = f"{character}.{character}"
+        probe = f"{character} {character}"
         tokens = self.encode(probe)
         return self.unknown_token not in tokens and self.decode(tokens) == probe
 
