@@ -1,4 +1,4 @@
-"""Real files, and the CommonMark examples: each is translated, and opened again by its own reader."""
+"""Real files and the CommonMark examples: translated, and opened again by its own reader."""
 
 import io
 import json
@@ -108,7 +108,8 @@ def check_markup(translator, name, texts, form):
     with patch.object(Prompt, "read", copy):
         changed = [text for text in texts if as_shown(translate(text)) != as_shown(html(text))]
     print(
-        f"{name}: {len(broken)} of {len(texts)} change structure; copied, {len(changed)} render otherwise"
+        f"{name}: {len(broken)} of {len(texts)} change structure; "
+        f"copied, {len(changed)} render otherwise"
     )
     for text in [*broken, *changed]:
         print(f"  {text[:100]!r}")

@@ -60,8 +60,9 @@ class Output(nn.Module):
         self.output = network.output
 
     def forward(self, states: Tensor, count: Tensor) -> tuple[Tensor, Tensor]:
-        scores, tokens = top_k(self.output(states).log_softmax(dim=-1), count)
-        return tokens, scores
+        # WebGPU has no LogSoftmax, and would send every token's score to the CPU for it.
+        probabilities, tokens = top_k(self.output(states).softmax(dim=-1), count)
+        return tokens, probabilities.clamp(min=1e-37).log()
 
 
 class ScreenedOutput(nn.Module):

@@ -59,6 +59,8 @@ class Network(Record):
     heads: int
     head_size: int
     cache_type: Literal["int8", "float32"]
+    fused: bool
+    """Attention is ONNX Runtime's own operator, in a form that only its CPU provider has."""
 
 
 class Alignment(Record):

@@ -47,9 +47,8 @@ class Translator:
         """`model` and the options are those of `attendo translate`, such as `threads=2`."""
         self.settings = settings = settings or read_settings(Settings, {"model": model, **options})
         device = find_device(settings.device)
-        if settings.precision is None and device.is_gpu:
-            settings = settings.model_copy(update={"precision": "float16"})
-        self.catalog = Catalog([ServedModel(bundle, device) for bundle in find_bundles(settings)])
+        bundles = find_bundles(settings, on_gpu=device.is_gpu)
+        self.catalog = Catalog([ServedModel(bundle, device) for bundle in bundles])
         self._glossaries = Glossaries(settings.glossary, self.catalog)
         self._residency = Residency(settings.model_megabytes)
         # Unlike os.cpu_count, this one knows a container's CPU quota.

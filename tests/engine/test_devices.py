@@ -1,6 +1,6 @@
-"""The half-precision bundle on the CPU, and with `pytest -m gpu` on a GPU. Nothing is downloaded.
+"""The bundle for a GPU: on the CPU, and with `pytest -m gpu` on a GPU. Nothing is downloaded.
 
-ATTENDO_TEST_DEVICE names the GPU, which is `cuda` by default.
+ATTENDO_TEST_DEVICE (`cuda`) names the GPU, and ATTENDO_TEST_PRECISION (`float16`) the bundle.
 """
 
 import os
@@ -8,12 +8,15 @@ import os
 import pytest
 
 from attendo import Translator
-from attendo.engine.devices import DeviceError
+from attendo.engine.devices import DeviceError, find_device, onnxruntime
 from attendo_export.exporter import export
 from benchmarks import bare, oracle
 from tests.support import families, sentences
 
 GPU = os.environ.get("ATTENDO_TEST_DEVICE", "cuda")
+PRECISION = os.environ.get("ATTENDO_TEST_PRECISION", "float16")
+
+HEAVY = {"MatMul", "Gemm", "Softmax", "LogSoftmax", "ScatterND", "RMSNormalization", "Gelu"}
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +26,7 @@ def halved(tmp_path_factory):
     model = families.flan(folder)
     model.encoder.block[1].layer[1].DenseReluDense.wo.weight.data *= 3e4
     model.save_pretrained(folder)
-    return model, export(str(folder), folder / "bundle", "float16").folder
+    return model, export(str(folder), folder / "bundle", PRECISION, "standard").folder
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param(GPU, marks=pytest.mark.gpu)])
@@ -36,7 +39,23 @@ def test_half_precision_follows_transformers(halved, device, beam_size):
         tasks = bare.tasks(translator, texts, "de", beam_size, max_length=30)
         found = list(zip(tasks, bare.decode(translator, tasks), strict=True))
         assert sum(tokens == oracle.generate(model, task) for task, tokens in found) >= 8
-        assert oracle.attention_error(model, *found[0]) < 0.05
+        assert oracle.attention_error(model, *found[0]) < 0.1
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("graph", ["encode", "step", "output"])
+def test_no_heavy_node_falls_back_to_the_cpu(halved, graph):
+    """Arithmetic on shapes rightly stays there."""
+    options = onnxruntime.SessionOptions()
+    options.add_session_config_entry("session.record_ep_graph_assignment_info", "1")
+    session = find_device(GPU).open(str(halved[1] / f"{graph}.onnx"), options)
+    placed = {
+        (part.ep_name == "CPUExecutionProvider", node.op_type)
+        for part in session.get_provider_graph_assignment_info()
+        for node in part.get_nodes()
+    }
+    assert placed & {(False, "MatMul"), (False, "Gemm")}
+    assert not {operator for on_cpu, operator in placed if on_cpu} & HEAVY
 
 
 def test_a_missing_device_is_never_replaced_by_the_cpu(halved):

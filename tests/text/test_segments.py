@@ -38,6 +38,8 @@ def test_terms_are_found_without_spaces():
         ("We meet at 5 pm.", "Wir treffen uns um 17 Uhr.", set()),
         ("It has 300,000 people.", "它有30万人。", set()),
         ("It costs 120 euros.", "Es kostet 210 Euro.", {Problem.NUMBER_CHANGED}),
+        ("我们的狗追着他们的猫", "The dog of ours chases the cat of theirs", set()),
+        ("Thanks", "谢谢", set()),
         ("Go, go, go!", "Los, los, los!", set()),
         ("The new books", "Die erschienenen Bücher", set()),
         ("Go home", "Geh geh geh geh heim", {Problem.REPETITION}),

@@ -24,7 +24,11 @@ class Buffer:
         self.value = Resident.ortvalue_from_numpy(content, device.kind, device.index)
 
     def read(self) -> Array:
-        content: Array = self.value.numpy()
+        value = self.value
+        if value.device_name().lower() == "webgpu":  # which has no direct way to NumPy
+            value = Resident.ortvalue_from_shape_and_type(self.shape, self.dtype)
+            onnxruntime.copy_tensors([self.value], [value])
+        content: Array = value.numpy()
         return content
 
 

@@ -16,10 +16,11 @@ from attendo.text.tokenizer import open_tokenizers
 
 class ServedModel:
     def __init__(self, bundle: Bundle, device: Device) -> None:
-        if device.is_gpu and bundle.manifest.precision == "int8":
+        manifest = bundle.manifest
+        if device.is_gpu and (manifest.precision == "int8" or manifest.network.fused):
             raise ModelError(
-                f"The bundle in {bundle.folder} is int8, which is for the CPU. For {device}, "
-                "export the model with --precision float16. Or else choose --device cpu."
+                f"The bundle in {bundle.folder} is for the CPU. For {device}, export the model "
+                "with --precision float16. Or else choose --device cpu."
             )
         self.name = bundle.manifest.source
         self.manifest = bundle.manifest

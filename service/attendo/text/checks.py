@@ -7,6 +7,8 @@ from enum import StrEnum
 
 import regex
 
+from attendo.text.protection import SPACELESS
+
 
 class Problem(StrEnum):
     """Each value is a warning's code. They are listed from the worst to the mildest."""
@@ -53,7 +55,8 @@ _SPACED_THOUSANDS = regex.compile(r"(?<=\d)[.,']? ?(?=\d{3}(?!\d))|(?<=\d[.,]) (
 LONG = 24
 """Tokens. A shorter sentence may lose its full stop and still be whole."""
 
-_WORD = regex.compile(r"[\p{L}\p{N}]+")
+_WORD = regex.compile(rf"{SPACELESS}|[[\p{{L}}\p{{M}}\p{{N}}]--{SPACELESS}]+", regex.V1)
+_UNSTOPPED = regex.compile(r"[\p{Thai}\p{Lao}]")  # scripts with no full stop
 _LOOP = regex.compile(r"(.{2,60}?)\1{2,}+")
 _INNER_STOP = regex.compile(r"\p{Ll}{3}[.!?]+[\"”]? \W?\p{L}")
 
@@ -73,12 +76,17 @@ def find_problems(source: str, translation: str, token_ratio: float, tokens: int
 
 
 def _repeats(source_words: list[str], words: list[str]) -> bool:
-    if len(words) > len(source_words) <= 2 and len(set(words)) < len(words):
+    if len(words) > len(source_words) <= 2 and _has_double(words):
         return len(set(source_words)) == len(source_words)  # one word, given twice
     if len(words) > 1.5 * len(source_words) and _repeated_triples(words) > 0.25:
         return _repeated_triples(source_words) == 0
     longest = _longest_loop(words)
     return longest > 0 and longest > _longest_loop(source_words) + 1
+
+
+def _has_double(words: list[str]) -> bool:
+    """Single characters do not count: 谢谢 is one word."""
+    return any(len(word) > 1 and count > 1 for word, count in Counter(words).items())
 
 
 def _repeated_triples(words: list[str]) -> float:
@@ -97,12 +105,13 @@ def _longest_loop(words: list[str]) -> int:
 def _is_implausible(source: str, translation: str, token_ratio: float, tokens: int) -> bool:
     # Short sentences vary more, which the allowance in tokens makes up for.
     loses_sentence = len(_INNER_STOP.findall(translation)) < len(_INNER_STOP.findall(source))
-    shortest = 0.8 if loses_sentence else 0.65 - 2 / tokens
-    return not shortest <= token_ratio <= 2 + 6 / tokens
+    shortest = 0.8 if loses_sentence else 0.6 - 2 / tokens
+    return not shortest <= token_ratio <= 2.5 + 5 / tokens
 
 
 def _breaks_off(source: str, translation: str) -> bool:
-    return source.rstrip('"”)').endswith(tuple(".!?,;:")) and translation[-1:].isalpha()
+    unmarked = translation[-1:].isalpha() and not _UNSTOPPED.search(translation)
+    return unmarked and source.rstrip('"”)').endswith(tuple(".!?,;:。！？"))
 
 
 def _loses_number(source: str, translation: str) -> bool:
