@@ -1,4 +1,7 @@
-"""Training speed beside a `torch.nn.Transformer` of the same size, on the same batches."""
+"""Training speed beside a `torch.nn.Transformer` of the same size, on the same batches.
+
+With `--score`, it gives a model's BLEU on Multi30k's test set instead, through HTTP.
+"""
 
 import tempfile
 import time
@@ -15,6 +18,8 @@ from attendo_model.training.learner import Learner
 from attendo_model.training.options import Options
 from attendo_model.transformer import Reading
 from benchmarks import data
+from benchmarks.process import Server
+from benchmarks.speed import through_http
 
 
 class Stock(nn.Module):
@@ -49,8 +54,18 @@ def read_multi30k(folder, part):
     return read_pairs(*(folder / "multi30k" / f"{part}.{language}" for language in ("en", "de")))
 
 
+def score(model, pairs):
+    corpus = data.Corpus("test", "de", *map(list, zip(*pairs, strict=True)))
+    with Server("--model", model) as server:
+        print(f"{model}: BLEU {corpus.bleu(through_http(server, 'de', 4, corpus.sources)):.1f}")
+
+
 def main():
-    given, options = data.parser(__doc__).parse_args(), Options()
+    parser, options = data.parser(__doc__), Options()
+    parser.add_argument("--score", action="store_true")
+    if (given := parser.parse_args()).score:
+        score(given.model, read_multi30k(given.data, "test_2016_flickr"))
+        return
     pairs = read_multi30k(given.data, "train")
     with tempfile.TemporaryDirectory() as folder:
         checkpoint = fresh_checkpoint(pairs, ("en", "de"), options, Path(folder, "vocabulary"))

@@ -87,6 +87,7 @@ def test_webvtt_keeps_all_but_the_speech(translate):
         ("a.srt", SRT.encode("utf-16")),
         ("a.srt", SRT.encode("cp1252")),
         ("a.srt", SRT.replace("\n", "\r\n").encode()),
+        ("a.srt", SRT.replace("\n", "\r").encode()),
         ("a.srt", f"\n\n{SRT}\n".replace("\n", "\n\n").encode()),
     ],
 )

@@ -39,6 +39,7 @@ _BEGINS = regex.compile(r"[-–(\[♪]|&gt;|>>|\p{Lu}{2,}:")
 
 
 def read_subtitles(source: str, kind: str) -> Document[str]:
+    source = regex.sub(r"\r(?!\n)", "\n", source)
     parts: list[str | Block] = []
     content: Content = []
     end = 0

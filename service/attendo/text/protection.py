@@ -37,6 +37,7 @@ _KINDS = {
     "handle or tag": rf"(?<![{_W}&]) [@\#] (?: {_W}++ (?: [.@-]{_W}++ )*+ | {SPACELESS}++ )",
     "shortcode": r"(?<!\d) : [a-zA-Z0-9_+-]{1,64}+ :",
     "emoji": EMOJI,
+    "terminal colour": r"\x1b \[ [\d;]{0,20}+ m",
     "private use": r"\p{Co}",
     "template": rf"""\{{\{{ [^{{}}{_BREAK}]{{0,200}}+ \}}\}}\}}?
         | \{{% [^%{_BREAK}]{{0,200}}+ %\}} | <% [^%{_BREAK}]{{0,200}}+ %>
