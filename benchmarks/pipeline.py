@@ -12,7 +12,22 @@ from benchmarks import data
 from benchmarks.speed import row
 
 AWKWARD = {
-    "text": ["a", "{n} and ", "([{<", "word ", "A. ", "a.", "%", "a/", "a@", "é", "東", "1,", "AB ", "\n"],
+    "text": [
+        "a",
+        "{n} and ",
+        "([{<",
+        "word ",
+        "A. ",
+        "a.",
+        "%",
+        "a/",
+        "a@",
+        "é",
+        "東",
+        "1,",
+        "AB ",
+        "\n",
+    ],
     "html": ["<", "<a ", "<a>b c</a> ", "<!--x>", "&", "a<br>", "<p>a b", '<i title="a'],
     "xml": ["<g>b c</g> ", "a <x/> ", "&amp;"],
     "markdown": ["*a ", "[", "`a` b ", "**a** b ", "- a\n", "[a](", "|a", "<"],

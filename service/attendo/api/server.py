@@ -1,6 +1,7 @@
 """The server's life: listen, load, serve, drain."""
 
 import asyncio
+import gc
 import socket
 import threading
 import time
@@ -45,6 +46,7 @@ class Server(uvicorn.Server):
         except Exception as error:
             self.failure, self.should_exit = error, True
             return
+        gc.freeze()  # so that no collection has to walk the libraries and vocabularies again
         for model in translator.models().models:
             log.info(
                 "model", **model.model_dump(include={"name", "licence", "precision", "device"})

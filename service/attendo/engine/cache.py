@@ -1,10 +1,14 @@
 """Attention's keys and values for a batch of sentences, each in a slot of its own."""
 
+import math
+import mmap
+
 import numpy as np
+from numpy.typing import DTypeLike
 
 from attendo.bundle import Network
 from attendo.engine.devices import Device
-from attendo.engine.runtime import Buffer
+from attendo.engine.runtime import Array, Buffer
 
 FIRST_CAPACITY = 64
 
@@ -17,7 +21,7 @@ class KeyValueCache:
         self.capacity = FIRST_CAPACITY
         shape = slots, network.heads, self.capacity, network.head_size
         self.buffers = {
-            f"{kind}_{part}_{layer}": Buffer(np.zeros(shape, network.cache_type), device)
+            f"{kind}_{part}_{layer}": Buffer(_zeros(shape, network.cache_type), device)
             for layer in range(network.decoder_layers)
             for part in ("keys", "values")
         }
@@ -27,6 +31,12 @@ class KeyValueCache:
         old_capacity, self.capacity = self.capacity, needed * 3 // 2
         for name, buffer in self.buffers.items():
             slots, heads, _, head_size = buffer.shape
-            content = np.zeros((slots, heads, self.capacity, head_size), buffer.dtype)
+            content = _zeros((slots, heads, self.capacity, head_size), buffer.dtype)
             content[:slots_in_use, :, :old_capacity] = buffer.read()[:slots_in_use]
             self.buffers[name] = Buffer(content, self._device)
+
+
+def _zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+    """Straight from the system, so unused entries take no memory, and an old buffer's goes back."""
+    pages = mmap.mmap(-1, math.prod(shape) * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
+    return np.frombuffer(pages, dtype).reshape(shape)
