@@ -97,6 +97,22 @@ class BalancedInt8Linear(Int8Linear):
         return super().forward(x * self.damping)
 
 
+class ShiftedInt8Linear(BalancedInt8Linear):
+    """For a post-norm network's states, whose largest channels are nearly constant.
+
+    Their mean is taken out before rounding, and its exact product goes into the bias.
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor | None, inputs: Tensor) -> None:
+        mean = inputs.mean(dim=0)
+        shifted_bias = weight @ mean + (0 if bias is None else bias)
+        super().__init__(weight, nn.Parameter(shifted_bias), find_balance(weight, inputs - mean))
+        self.mean = nn.Buffer(mean)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return super().forward(x - self.mean)
+
+
 class Int8Embedding(nn.Module):
     def __init__(self, weight: Tensor) -> None:
         super().__init__()
@@ -132,6 +148,9 @@ def quantize(network: Transformer, inputs: dict[str, Tensor]) -> Transformer:
         for name, child in module.named_children():
             if isinstance(child, nn.Embedding):
                 module.register_module(name, Int8Embedding(child.weight))
+            elif isinstance(child, nn.Linear) and not network.config.norm_first:
+                shifted = ShiftedInt8Linear(child.weight, child.bias, inputs[f"{path}.{name}"])
+                module.register_module(name, shifted)
             elif isinstance(child, nn.Linear):
                 module.register_module(name, Int8Linear(child.weight, child.bias))
     return network

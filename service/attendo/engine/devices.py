@@ -8,6 +8,7 @@ from typing import Any
 from attendo.errors import AttendoError
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads
+os.environ.setdefault("ORT_GQA_DISABLE_FLASH_ATTENTION", "1")  # it only pays on long sequences
 
 import onnxruntime as onnxruntime
 

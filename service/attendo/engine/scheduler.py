@@ -6,8 +6,8 @@ from attendo.engine.backlog import Backlog, Client, Outcome, Ticket
 from attendo.engine.interface import Model, Task
 from attendo.engine.pool import Pool
 
-MAX_SLOTS = 40
-MAX_BEAMS = 128
+MAX_SLOTS = 64
+MAX_BEAMS = 160
 """In one pool. A wider batch is no faster, and takes more memory."""
 
 ENCODER_BATCH = 4

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
-MARGIN = 1.2
+MARGIN = 0.8
 """Pruning drops a beam whose log-probability is this far behind the best."""
 
 MERGE_AFTER = 2
