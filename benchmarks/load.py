@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import subprocess
 import tempfile
 import time
@@ -16,6 +17,7 @@ from benchmarks import crowd, data
 from benchmarks.process import Server, free_port
 
 PAIR = {"source": "en", "target": "de"}
+HANDLE = re.compile(r"@user(\d+)")
 
 
 def connect():
@@ -98,7 +100,7 @@ async def soak(start, texts, requests=20_000):
             status, found, _ = await post(
                 session, server.url, text, patience, **chance.choice(kinds)
             )
-            wrong = status == 200 and not found[0]["text"].endswith(f"@user{number}")
+            wrong = status == 200 and HANDLE.findall(found[0]["text"]) != [str(number)]
             outcomes["wrong" if wrong else status] += 1
             if (number + 1) % (requests // 10) == 0:
                 memory.append(round(server.megabytes))
