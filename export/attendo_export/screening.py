@@ -33,7 +33,7 @@ class RecordingModel(OnnxModel):
         self.states: list[Array] = []
 
     def continuations(self, states: Array | Resident, count: int) -> Continuations:
-        self.states.append(np.array(states.numpy() if isinstance(states, Resident) else states))
+        self.states.append(np.array(states if isinstance(states, np.ndarray) else states.numpy()))
         return super().continuations(states, count)
 
 
