@@ -113,8 +113,10 @@ def read_inline(inline: Token, environment: dict[str, Any], *, in_paragraph: boo
     return Document(outline.blocks, render)
 
 
-def _markup(tokens: Iterable[Token]) -> Counter[str]:
-    return Counter(t.type for t in tokens if not t.type.startswith(("text", "softbreak")))
+def _markup(tokens: Iterable[Token]) -> Counter[tuple[str, int]]:
+    """With each span's depth, because `***` can only mean one nesting of the two emphases."""
+    marks = (token for token in tokens if not token.type.startswith(("text", "softbreak")))
+    return Counter((token.type, token.level if token.nesting else 0) for token in marks)
 
 
 def _tree(tokens: list[Token]) -> Element:
