@@ -69,3 +69,10 @@ def locked_server(bundle):
         "--model", bundle, environment={"ATTENDO_API_KEYS": "first-key,second-key"}
     ) as server:
         yield server
+
+
+@pytest.fixture
+def unremembering(bundle):
+    """With no sentence cache, so that a scripted model is always asked."""
+    with Translator(bundle, cache_size=0, threads=1) as translator:
+        yield translator

@@ -1,14 +1,13 @@
 """The `attendo-export` command."""
 
 import logging
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from attendo.bundle import Precision
-from attendo.errors import AttendoError, ModelError
+from attendo.errors import ModelError, run_command
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -42,7 +41,4 @@ def run(
 
 
 def main() -> None:
-    try:
-        app()
-    except (AttendoError, OSError) as error:
-        sys.exit(f"Error: {error}")
+    run_command(app)

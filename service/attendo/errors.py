@@ -1,6 +1,7 @@
 """Failures that a user can act on. Each message names the cause and, where there is one, a fix."""
 
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 
@@ -42,6 +43,14 @@ class Cancelled(AttendoError):
 
 class DeadlinePassed(Cancelled):
     """The work took longer than a request may."""
+
+
+def run_command(command: Callable[[], object]) -> None:
+    """A failure that the user can act on ends the process with one line."""
+    try:
+        command()
+    except (AttendoError, OSError) as error:
+        sys.exit(f"Error: {error}")
 
 
 def explain(failures: Sequence[Mapping[str, Any]]) -> str:

@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from attendo import Translator
 from attendo.errors import InvalidRequest, TooLarge
 from tests.support.scripted import answering
 
@@ -138,17 +137,11 @@ MARKDOWN = trees(
 @pytest.mark.parametrize("answer", [lambda text: text, lambda text: f"1. *{text[::-1]}_ # ["])
 @settings(max_examples=80)
 @given(text=MARKDOWN)
-def test_markdown_keeps_its_structure(scripted, answer, text):
-    with answering(scripted, answer):
-        found = scripted.translate(text, source="en", target="de", format="markdown")
+def test_markdown_keeps_its_structure(unremembering, answer, text):
+    with answering(unremembering, answer):
+        found = unremembering.translate(text, source="en", target="de", format="markdown")
 
     def tags(markdown):
         return Counter(re.findall(r"</?\w+", render(markdown)))
 
     assert tags(found.translations[0].text) == tags(text), (text, found.translations[0].text)
-
-
-@pytest.fixture
-def scripted(bundle):
-    with Translator(bundle, cache_size=0, threads=1) as translator:
-        yield translator

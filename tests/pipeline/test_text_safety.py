@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from attendo import Translator
 from tests.support import sentences
 from tests.support.scripted import answering
 
@@ -30,12 +29,6 @@ _PIECES = st.one_of(
     st.sampled_from(PROTECTED), st.sampled_from(["open", "the door.", "\n", "\r\n"])
 )
 MIXTURES = st.lists(st.one_of(_PIECES, _PIECES, st.text(max_size=6)), max_size=14)
-
-
-@pytest.fixture
-def unremembering(bundle):
-    with Translator(bundle, cache_size=0, threads=1) as translator:
-        yield translator
 
 
 def assert_nothing_is_lost(translator, pieces):

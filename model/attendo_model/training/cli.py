@@ -2,13 +2,12 @@
 
 import logging
 import shutil
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from attendo.errors import AttendoError
+from attendo.errors import AttendoError, run_command
 from attendo.flags import with_flags
 from attendo_model.training.options import Options
 
@@ -50,7 +49,4 @@ def run(
 
 
 def main() -> None:
-    try:
-        app()
-    except (AttendoError, OSError) as error:
-        sys.exit(f"Error: {error}")
+    run_command(app)

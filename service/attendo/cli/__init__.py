@@ -1,12 +1,11 @@
 """The `attendo` command. Heavy modules are imported by the commands, so that help is quick."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from attendo.errors import AttendoError
+from attendo.errors import run_command
 from attendo.flags import with_flags
 from attendo.settings import ServerSettings, Settings
 
@@ -59,7 +58,4 @@ def translate(
 
 
 def main() -> None:
-    try:
-        app()
-    except (AttendoError, OSError) as error:
-        sys.exit(f"Error: {error}")
+    run_command(app)
