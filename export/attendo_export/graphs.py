@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from attendo_export.calibration import CacheScales
-from attendo_export.kernels import Appending, Cache, Kernel
+from attendo_export.kernels import Appending, Attended, Cache, FusedKernel, Kernel
 from attendo_export.operators import take_rows
 from attendo_model.attention import MASKED, mask_bias
 from attendo_model.checkpoint import Network
@@ -111,13 +111,27 @@ class Step(nn.Module):
             return pack(mixed, cells)
 
         def attend_source(layer: int, query: Tensor) -> Tensor:
-            # The kernel insists on appending, so it gets zeros, which `padding` hides.
-            laid_out = take_rows(nn.functional.pad(query, (0, 2 * query.shape[1])), grid)
-            mixed, cross_caches[layer] = self.kernel.cached(laid_out, cross_caches[layer], source)
+            mixed, cross_caches[layer] = self.to_source(query, grid, cross_caches[layer], source)
             return pack(mixed, cells)
 
         states = self.network.decode(tokens, positions, attend_self, attend_source)
         return [states, *buffers_of(self_caches), *buffers_of(cross_caches)]
+
+    def to_source(self, query: Tensor, grid: Tensor, cache: Cache, step: Appending) -> Attended:
+        # The kernel insists on appending, so it gets zeros, which the bias hides.
+        padded = nn.functional.pad(query, (0, 2 * query.shape[1]))
+        return self.kernel.cached(take_rows(padded, grid), cache, step)
+
+
+class GreedyStep(Step):
+    """`Step` for one beam a slot. It gives the same result, with half of cross-attention's time."""
+
+    kernel: FusedKernel
+
+    def to_source(self, query: Tensor, grid: Tensor, cache: Cache, step: Appending) -> Attended:
+        # Masked entries too: one unbroken stretch of memory is read sooner than many short ones.
+        last = step.counts * (cache.keys.shape[2] - 1)
+        return self.kernel.look(take_rows(query, grid), cache, last, step.bias)
 
 
 class Read(nn.Module):

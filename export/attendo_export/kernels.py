@@ -40,6 +40,10 @@ class Cache(NamedTuple):
         )
 
 
+Attended = tuple[Tensor, Cache]
+"""The mixed values [slots, beams, attention_width], and the cache as it is afterwards."""
+
+
 class Appending(NamedTuple):
     """Where a step's tokens go in a cache, and what they may see."""
 
@@ -54,7 +58,7 @@ class Kernel(Protocol):
     def whole(self, projected: Tensor, lengths: Tensor, bias: Tensor) -> Tensor:
         """Every token looks at the first `lengths` tokens of its sentence."""
 
-    def cached(self, projected: Tensor, cache: Cache, step: Appending) -> tuple[Tensor, Cache]:
+    def cached(self, projected: Tensor, cache: Cache, step: Appending) -> Attended:
         """The tokens are appended to the cache, and look at it."""
 
 
@@ -70,17 +74,26 @@ class FusedKernel:
         inputs = {0: projected, 5: lengths - 1, 6: _size(tokens), 10: bias}
         return self._emit(inputs, present, torch.float32, causal=0)[0]
 
-    def cached(self, projected: Tensor, cache: Cache, step: Appending) -> tuple[Tensor, Cache]:
+    def cached(self, projected: Tensor, cache: Cache, step: Appending) -> Attended:
+        return self._on_cache({0: projected, 16: step.counts}, cache, step.last, step.bias)
+
+    def look(self, query: Tensor, cache: Cache, last: Tensor, bias: Tensor) -> Attended:
+        """Appends nothing. The operator allows that for one query [slots, 1, width] a slot."""
+        nothing = query.new_zeros(query.shape[0], 0, query.shape[2])
+        return self._on_cache({0: query, 1: nothing, 2: nothing}, cache, last, bias)
+
+    def _on_cache(
+        self, given: Mapping[int, Tensor], cache: Cache, last: Tensor, bias: Tensor
+    ) -> Attended:
         inputs = {
-            0: projected,
+            **given,
             3: cache.keys,
             4: cache.values,
-            5: step.last,
-            6: _size(step.bias.shape[-1]),
-            10: step.bias,
+            5: last,
+            6: _size(bias.shape[-1]),
+            10: bias,
             12: cache.key_scales,
             13: cache.value_scales,
-            16: step.counts,
         }
         int8 = {"k_quant_type": "PER_CHANNEL", "v_quant_type": "PER_CHANNEL"}
         attributes = {} if cache.key_scales is None else {**int8, "kv_cache_bit_width": 8}
@@ -119,7 +132,7 @@ class StandardKernel:
         padding = mask_bias(torch.arange(projected.shape[1]) < lengths[:, None, None, None])
         return scaled_dot_product(query, key, value, bias + padding, self.config.attention_scale)[0]
 
-    def cached(self, projected: Tensor, cache: Cache, step: Appending) -> tuple[Tensor, Cache]:
+    def cached(self, projected: Tensor, cache: Cache, step: Appending) -> Attended:
         slots, beams, _ = projected.shape
         query, key, value = projected.chunk(3, dim=-1)
         places = (step.last + 1 - step.counts).long()[:, None] + torch.arange(beams)

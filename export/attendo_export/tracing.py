@@ -12,7 +12,7 @@ from torch import nn
 from attendo.bundle import Graph
 from attendo_export import graphs, output_layer, recurrent
 from attendo_export.calibration import CacheScales
-from attendo_export.kernels import Kernel
+from attendo_export.kernels import FusedKernel, Kernel
 from attendo_export.operators import OPSET
 from attendo_model.checkpoint import Network
 from attendo_model.recurrent import Recurrent
@@ -47,12 +47,16 @@ def trace_transformer(
          Input(("sentences",), torch.int32), per_token, cross],
         [f"{name}_updated" for name in cross],
     )  # fmt: skip
-    yield "step", _trace(
-        graphs.Step(network, kernel, scales),
-        [per_token, per_token, Input(("slots", "beams")), per_token, per_slot, per_slot, per_slot,
-         Input(("slots", "beams", "span"), torch.int32), own, cross],
-        ["states", *(f"{name}_updated" for name in own | cross)],
-    )  # fmt: skip
+    steps: dict[Graph, type[graphs.Step]] = {"step": graphs.Step}
+    if scales and isinstance(kernel, FusedKernel):
+        steps["greedy"] = graphs.GreedyStep
+    for name, step in steps.items():
+        yield name, _trace(
+            step(network, kernel, scales),
+            [per_token, per_token, Input(("slots", "beams")), per_token, per_slot, per_slot,
+             per_slot, Input(("slots", "beams", "span"), torch.int32), own, cross],
+            ["states", *(f"{buffer}_updated" for buffer in own | cross)],
+        )  # fmt: skip
 
 
 def trace_recurrent(network: Recurrent) -> Iterator[tuple[Graph, ir.Model]]:

@@ -18,7 +18,7 @@ SPLITTER = "{side}.spm"
 WEIGHTS = "weights.bin"
 SPELLINGS = "spellings.{language}.txt"
 
-Graph = Literal["encode", "step", "output", "score", "read", "align"]
+Graph = Literal["encode", "step", "greedy", "output", "score", "read", "align"]
 Side = Literal["source", "target"]
 Precision = Literal["int8", "float16", "float32"]
 
@@ -135,6 +135,9 @@ class Bundle:
             if (found := (folder / name).stat().st_size) != size:
                 raise damaged(folder, f"{name} has {found:,} bytes instead of {size:,}")
         return cls(folder, manifest)
+
+    def has(self, graph: Graph) -> bool:
+        return graph_path(self.folder, graph).name in self.manifest.files
 
 
 def graph_path(folder: Path, graph: Graph) -> Path:

@@ -1,6 +1,6 @@
 """The one pipeline that HTTP, the command line and Python callers share."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, Self
@@ -21,7 +21,7 @@ from attendo.models.served import ServedModel
 from attendo.models.store import find_bundles
 from attendo.pipeline import attention
 from attendo.pipeline.glossaries import Glossaries
-from attendo.pipeline.relay import Journey, Relay
+from attendo.pipeline.relay import Journey, Progress, Relay
 from attendo.pipeline.results import present, summarize
 from attendo.pipeline.routing import choose_routes, detect_language
 from attendo.pipeline.scoring import GivenPair
@@ -29,8 +29,6 @@ from attendo.pipeline.streaming import Event, stream
 from attendo.saving import saving
 from attendo.settings import Settings
 from attendo.text.languages import parse_language
-
-Progress = Callable[[float], object]
 
 
 class Translator:
@@ -125,12 +123,9 @@ class Translator:
     def run_translate(self, request: schema.TranslateRequest, job: Job) -> schema.Translations:
         """For a caller that keeps the job, so as to cancel it."""
         relay = self._plan([read_markup(text, request) for text in request.text], request)
-        with self._loaded([journey.route for journey in relay.journeys], job):
-            with metrics.PHASE_SECONDS.labels("translate").time():
-                for _ in relay.run(job):
-                    pass
-            with metrics.PHASE_SECONDS.labels("present").time():
-                translations = [present(journey, request, job) for journey in relay.journeys]
+        self._complete(relay, job)
+        with metrics.PHASE_SECONDS.labels("present").time():
+            translations = [present(journey, request) for journey in relay.journeys]
         return schema.Translations(translations=translations)
 
     def run_stream(self, request: schema.TranslateRequest, job: Job) -> Iterator[Event]:
@@ -149,14 +144,9 @@ class Translator:
         from attendo.formats.files import kind_of, read_file  # their libraries are slow to import
 
         document = read_file(name, content, parse_language(request.target), self.settings)
-        relay = self._plan([document], request)
+        relay = self._plan([document], request, progress)
         (journey,) = relay.journeys
-        done, total = 0, sum(len(block.text) for block in document.blocks)
-        with self._loaded([journey.route], job), metrics.PHASE_SECONDS.labels("translate").time():
-            for _, passage in relay.run(job):
-                done += len(passage.sentences[-1].segment.text) + 1
-                if progress:
-                    progress(min(1, done / total))
+        self._complete(relay, job)
         return schema.TranslatedFile(
             content=journey.render(),
             media_type=kind_of(name).media_type,
@@ -164,13 +154,18 @@ class Translator:
         )
 
     @metrics.PHASE_SECONDS.labels("route").time()
-    def _plan(self, documents: Sequence[Document[Any]], request: schema.TranslateRequest) -> Relay:
+    def _plan(
+        self,
+        documents: Sequence[Document[Any]],
+        request: schema.TranslateRequest,
+        progress: Progress | None = None,
+    ) -> Relay:
         """Whatever is wrong with a request is found here, before a model runs."""
         self._check_beam(request)
         texts = [" ".join(block.text for block in document.blocks) for document in documents]
         routes = choose_routes(texts, request, self.catalog)
         glossaries = self._glossaries.on(routes, request.glossary)
-        relay = Relay(list(map(Journey, documents, routes, glossaries)), request)
+        relay = Relay(list(map(Journey, documents, routes, glossaries)), request, progress)
         if request.attention:
             if any(len(route.legs) > 1 for route in routes):
                 raise InvalidRequest("A translation through English has no single attention.")
@@ -188,6 +183,12 @@ class Translator:
             attention.check_size(request.attention, sizes, self.settings.max_attention_values)
         with self._loaded(routes, job), metrics.PHASE_SECONDS.labels("score").time():
             return schema.Translations(translations=[pair.score(request, job) for pair in pairs])
+
+    def _complete(self, relay: Relay, job: Job) -> None:
+        routes = [journey.route for journey in relay.journeys]
+        with self._loaded(routes, job), metrics.PHASE_SECONDS.labels("translate").time():
+            for _ in relay.run(job):
+                pass
 
     def _loaded(self, routes: Sequence[Route], job: Job) -> AbstractContextManager[None]:
         return self._residency.using({leg.model for route in routes for leg in route.legs}, job)

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from bisect import insort
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -22,6 +23,8 @@ class Client:
 
     size: int = 0
     """How many sentences it has asked for."""
+    in_order: bool = False
+    """Otherwise its longest sentences go first, so that no long one is left to end alone."""
     gone: bool = False
     inbox: SimpleQueue[tuple[Task | None, Outcome]] = field(default_factory=SimpleQueue)
 
@@ -66,7 +69,11 @@ class Backlog:
                     self.waiting += 1
                 ticket.clients.append(client)
                 # In every client's lane, so that nobody waits behind another's long job.
-                self._lanes.setdefault(client, deque()).append(ticket)
+                lane = self._lanes.setdefault(client, deque())
+                if client.in_order:
+                    lane.append(ticket)
+                else:
+                    insort(lane, ticket, key=lambda ticket: -len(ticket.task.source))
             self.changed.notify_all()
 
     def withdraw(self, client: Client) -> None:

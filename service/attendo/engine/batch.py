@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 NOT_ANCESTOR = -(2**30)
 """A distance that stays negative however often it is counted up."""
 
+GREEDY_FROM = 8
+"""With fewer sentences, the greedy graph's extra nodes cost more than they save."""
+
 
 class TransformerBatch:
     def __init__(self, model: "OnnxModel", *, slots: int, beam_size: int) -> None:
@@ -45,11 +48,10 @@ class TransformerBatch:
         slots = np.array(list(sources))
         lengths = np.array([len(source) for source in sources.values()], np.int32)
         longest = int(lengths.max())
+        self._fit_sources(longest)
         self._occupied.update(sources)
         self._source_lengths[slots] = lengths
         self._distances[slots] = NOT_ANCESTOR
-        # The attention operator always appends, so cross-attention needs spare entries too.
-        self._reserve(self._cross_cache, longest + self._beam_size)
 
         rows, positions = np.nonzero(np.arange(longest) < lengths[:, None])
         self._bind("encode").run(
@@ -72,14 +74,14 @@ class TransformerBatch:
         np.maximum.at(self._entries, slots, (self._newest[slots] + parents + 1) * (positions > 0))
         self._newest[slots] = self._entries[slots]
         span = int(self._entries.max()) + self._beam_size
-        self._reserve(self._self_cache, span)
+        self._reserve_target(span)
 
         self._distances[slots, columns] = self._distances[slots, parents] + 1
         self._distances[slots, columns, self._entries[slots] + columns] = 0
         counts = np.bincount(slots, minlength=rows).astype(np.int32)
         self._entries[:rows] += counts
 
-        (states,) = self._bind("step").run(
+        (states,) = self._bind(self._step_graph(len(beams))).run(
             tokens=tokens,
             positions=positions,
             **_layout(slots, columns, (rows, self._beam_size)),
@@ -92,29 +94,45 @@ class TransformerBatch:
 
     def release(self, slot: int) -> None:
         self._occupied.discard(slot)
-        self._entries[slot] = 0
+        self._entries[slot], self._source_lengths[slot] = 0, 1
 
     @property
     def _slots_in_use(self) -> int:
-        return max(self._occupied) + 1
+        return max(self._occupied, default=-1) + 1
+
+    def _step_graph(self, sentences: int) -> Graph:
+        """Both give the same result."""
+        suits = self._beam_size == 1 and sentences >= GREEDY_FROM
+        return "greedy" if suits and self._model.bundle.has("greedy") else "step"
 
     def _bind(self, graph: Graph) -> BoundSession:
         """The graph sees no slot past the last one in use, so a lone sentence pays for one."""
         key = graph, self._slots_in_use
         if key not in self._bound:
+            session = self._model.session(graph)
             buffers = self._self_cache.buffers | self._cross_cache.buffers
-            self._bound[key] = BoundSession(self._model.session(graph), buffers, self._slots_in_use)
+            self._bound[key] = BoundSession(session, buffers, self._slots_in_use)
         return self._bound[key]
 
-    def _reserve(self, cache: KeyValueCache, needed: int) -> None:
-        if needed <= cache.capacity:
-            return
-        self._bound.clear()
-        cache.grow(needed, slots_in_use=self._slots_in_use)
-        added = self._self_cache.capacity - self._distances.shape[-1]
-        self._distances = np.pad(
-            self._distances, [(0, 0), (0, 0), (0, added)], constant_values=NOT_ANCESTOR
-        )
+    def _fit_sources(self, arriving: int) -> None:
+        """The cache also shrinks, because the greedy graph reads all of it."""
+        entries = self._source_lengths[: self._slots_in_use]
+        # The attention operator appends, so cross-attention needs spare entries too.
+        needed = max(arriving, entries.max(initial=0)) + self._beam_size
+        capacity = self._cross_cache.capacity
+        slack = self._step_graph(len(self._occupied)) == "greedy" and needed < capacity * 2 // 3
+        if needed > capacity or slack:
+            self._bound.clear()
+            self._cross_cache.resize(int(needed + needed // 16), entries)
+
+    def _reserve_target(self, needed: int) -> None:
+        if needed > self._self_cache.capacity:
+            self._bound.clear()
+            added = needed * 3 // 2 - self._self_cache.capacity
+            self._self_cache.resize(needed * 3 // 2, self._entries)
+            self._distances = np.pad(
+                self._distances, [(0, 0), (0, 0), (0, added)], constant_values=NOT_ANCESTOR
+            )
 
 
 def _layout(rows: Array, columns: Array, shape: tuple[int, int]) -> dict[str, Array]:

@@ -26,14 +26,15 @@ class KeyValueCache:
             for part in ("keys", "values")
         }
 
-    def grow(self, needed: int, *, slots_in_use: int) -> None:
-        """Make room for `needed` entries in each slot. This replaces the buffers."""
-        old_capacity, self.capacity = self.capacity, needed * 3 // 2
+    def resize(self, capacity: int, entries: Array) -> None:
+        """Keeps the first `entries` [slots] of each slot. This replaces the buffers."""
+        self.capacity = capacity
         for name, buffer in self.buffers.items():
             slots, heads, _, head_size = buffer.shape
-            content = _zeros((slots, heads, self.capacity, head_size), buffer.dtype)
-            content[:slots_in_use, :, :old_capacity] = buffer.read()[:slots_in_use]
-            self.buffers[name] = Buffer(content, self._device)
+            old, new = buffer.read(), _zeros((slots, heads, capacity, head_size), buffer.dtype)
+            for slot in entries.nonzero()[0]:
+                new[slot, :, : entries[slot]] = old[slot, :, : entries[slot]]
+            self.buffers[name] = Buffer(new, self._device)
 
 
 def _zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:

@@ -28,7 +28,6 @@ class Job:
         self._backlog = backlog
         self._cores = cores
         self._window = window
-        self._gently = False
         self._client = Client()
         self._stopped: AttendoError | None = None
 
@@ -38,9 +37,9 @@ class Job:
     def __exit__(self, *_: object) -> None:
         self._backlog.withdraw(self._client)
 
-    def start_gently(self) -> None:
-        """The first sentence will be decoded on its own, and so arrive as soon as it can."""
-        self._gently = True
+    def keep_order(self) -> None:
+        """For a stream: sentences are decoded in order, and the first one on its own."""
+        self._client.in_order = True
 
     def run(self, routines: Iterable[Routine[T]]) -> Iterator[T]:
         """Run routines side by side, `window` at most. Their results come in order."""
@@ -49,10 +48,9 @@ class Job:
         for index in count():
             while index not in running.results:
                 self.raise_if_cancelled()
-                room = (
-                    1 - running.size if self._gently and not index else self._window - running.size
-                )
-                if room > 0 and (started := list(islice(upcoming, min(SLICE, room)))):
+                window = 1 if self._client.in_order and not index else self._window
+                room = min(SLICE, window - running.size) if self._client.inbox.empty() else 0
+                if started := list(islice(upcoming, max(0, room))):
                     for number, routine in started:
                         running.resume(number, routine, None)
                 elif running.size:

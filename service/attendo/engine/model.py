@@ -11,7 +11,7 @@ from attendo.engine.batch import TransformerBatch
 from attendo.engine.devices import CPU, Device
 from attendo.engine.interface import Batch, Continuations
 from attendo.engine.recurrent import RecurrentBatch
-from attendo.engine.runtime import Array, Resident, Session
+from attendo.engine.runtime import Array, Resident, Session, Weights
 
 DECODING: tuple[Graph, ...] = "encode", "step", "output"
 """Plain translation needs no others, and does not pay for their memory."""
@@ -32,6 +32,7 @@ class OnnxModel:
         self.bundle = bundle
         self.manifest = bundle.manifest
         self._sessions: dict[Graph, Session] = {}
+        self._weights = Weights(bundle)
         self._loading = threading.Lock()
 
     @property
@@ -49,7 +50,7 @@ class OnnxModel:
         if session := self._sessions.get(graph):
             return session
         with self._loading:
-            session = self._sessions.get(graph) or Session(self.bundle, graph, self.device)
+            session = self._sessions.get(graph) or Session(self._weights, graph, self.device)
             return self._sessions.setdefault(graph, session)
 
     def new_batch(self, *, slots: int, beam_size: int) -> Batch:

@@ -1,12 +1,15 @@
 """ONNX Runtime's sessions and tensors, as the engine needs them."""
 
-from collections.abc import Mapping
+import mmap
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from attendo.bundle import Bundle, Graph, damaged, graph_path
+from attendo.bundle import WEIGHTS, Bundle, Graph, damaged, graph_path
 from attendo.engine.devices import Device, DeviceError, onnxruntime
 
 Array = NDArray[Any]
@@ -32,23 +35,46 @@ class Buffer:
         return content
 
 
+class Weights:
+    """A bundle's file of weights, mapped into memory once for all its graphs."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self.folder = bundle.folder
+        with (bundle.folder / WEIGHTS).open("rb") as file:
+            self._pages = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+    @contextmanager
+    def lent_to(self, options: onnxruntime.SessionOptions) -> Iterator[None]:
+        pages = self._pages
+        options.add_session_config_entry(
+            "session.use_external_initializer_file_buffers_directly", "1"
+        )
+        options.add_external_initializers_from_files_in_memory([WEIGHTS], [pages], [len(pages)])
+        yield
+        if sys.platform == "linux":  # the session has its own, packed copy of the matrices
+            pages.madvise(mmap.MADV_DONTNEED)
+
+
 class Session:
     """A loaded graph. Any number of threads may run it at once, each on one core."""
 
-    def __init__(self, bundle: Bundle, graph: Graph, device: Device) -> None:
+    def __init__(self, weights: Weights, graph: Graph, device: Device) -> None:
+        self._weights = weights  # which has to outlive the session
         self.device = device
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         # A pattern is kept for each combination of input shapes, and ours change at every step.
         options.enable_mem_pattern = False
+        options.enable_cpu_mem_arena = False  # no faster than malloc, and it never shrinks
         options.log_severity_level = 4  # errors are raised; they need not be printed too
-        path = graph_path(bundle.folder, graph)
+        path = graph_path(weights.folder, graph)
         try:
-            self.native = device.open(str(path), options)
+            with weights.lent_to(options):
+                self.native = device.open(str(path), options)
         except Exception as error:  # ONNX Runtime's errors have no common base
             if device.is_gpu:
                 raise DeviceError(f"{path} does not load on {device}: {error}") from error
-            raise damaged(bundle.folder, f"{path.name} does not load: {error}") from error
+            raise damaged(weights.folder, f"{path.name} does not load: {error}") from error
         self.inputs = {node.name for node in self.native.get_inputs()}
         self.outputs = [node.name for node in self.native.get_outputs()]
 

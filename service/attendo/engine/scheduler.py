@@ -47,6 +47,8 @@ class Scheduler:
         if self._backlog.waiting:
             fair_load = -(-(self._backlog.waiting + self._backlog.running) // self._workers)
             self._backlog.take(fair_load - self.load, self._place)
+        if self.load:
+            self.free_memory()
         chosen = self._choose()
         for key, slots in chosen.items():
             pool = self._pools[key]

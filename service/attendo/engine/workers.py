@@ -63,7 +63,7 @@ class Worker(threading.Thread):
 class Engine:
     def __init__(self, *, workers: int, cache_size: int = 0, on_gpu: bool = False) -> None:
         breadth = GPU_BREADTH if on_gpu else 1
-        self._window = 2 * MAX_SLOTS * breadth * workers
+        self._window = 8 * MAX_SLOTS * breadth * workers
         self.backlog = Backlog(cache_size)
         self._cores = threading.Semaphore(workers)
         self._closing = threading.Event()

@@ -1,7 +1,7 @@
 """Picks out the attention weights that a request asks for."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,20 @@ Wanted = AttentionOptions | Literal[True]
 DECIMALS = 7
 
 
+class Weights(NamedTuple):
+    """A `SentenceAttention` whose place in the texts is not known yet."""
+
+    source_tokens: list[str]
+    target_tokens: list[str]
+    decoder_tokens: list[str] | None
+    attention: dict[AttentionKind, Tensor]
+
+    def at(self, source: Span, target: Span) -> SentenceAttention:
+        return SentenceAttention.model_construct(  # validation would copy every weight
+            source_span=tuple(source), target_span=tuple(target), **self._asdict()
+        )
+
+
 def check_size(wanted: Wanted, sentences: Iterable[tuple[Leg, int]], limit: int) -> None:
     """Before any decoding, so each translation is taken to have as many tokens as its source."""
     values = 0
@@ -28,14 +42,8 @@ def check_size(wanted: Wanted, sentences: Iterable[tuple[Leg, int]], limit: int)
             )
 
 
-def describe(
-    wanted: Wanted,
-    leg: Leg,
-    tokens: tuple[Sequence[int], Sequence[int]],
-    spans: tuple[Span, Span],
-) -> SentenceAttention:
-    """`tokens` are the framed source, and the translation with its end token."""
-    source, target = tokens
+def weigh(wanted: Wanted, leg: Leg, source: Sequence[int], target: Sequence[int]) -> Weights:
+    """`source` is framed, and `target` has its end token."""
     pieces, prefix = leg.model.writer.pieces, leg.frame.before_target
     decoder_tokens = None
     weights: dict[AttentionKind, Array]
@@ -50,9 +58,7 @@ def describe(
         target = [*prefix[1:], *target]
         if "decoder" in weights:
             decoder_tokens = pieces([prefix[0], *target[:-1]])
-    return SentenceAttention.model_construct(  # validation would copy every weight
-        source_span=tuple(spans[0]),
-        target_span=tuple(spans[1]),
+    return Weights(
         source_tokens=leg.model.reader.pieces(source),
         target_tokens=pieces(target),
         decoder_tokens=decoder_tokens,

@@ -52,7 +52,7 @@ class Passage:
     def problems(self) -> Iterator[tuple[Problem, str]]:
         """Each with the sentence that has it."""
         for stage in self.stages:
-            for segment, (best, *_), _ in stage.sentences:
+            for segment, (best, *_), *_ in stage.sentences:
                 yield from ((problem, segment.text) for problem in sorted(best.problems))
 
     def has_edge_in(self, segment: Segment) -> bool:
@@ -112,9 +112,10 @@ class Passage:
 
     def _regions(self) -> Iterator[Region]:
         source_end = target_end = 0
-        for (segment, _, words), target in zip(self.sentences, self.target_spans(), strict=True):
+        for sentence, target in zip(self.sentences, self.target_spans(), strict=True):
+            segment = sentence.segment
             yield Region(Span(source_end, segment.start), Span(target_end, target.start))
-            yield Region(Span(segment.start, segment.end), target, words)
+            yield Region(Span(segment.start, segment.end), target, sentence.words)
             source_end, target_end = segment.end, target.end
         rest = len(self.flat.text) - source_end
         yield Region(Span(source_end, source_end + rest), Span(target_end, target_end + rest))

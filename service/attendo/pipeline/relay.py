@@ -1,6 +1,6 @@
 """Sends documents along their routes, with all of their sentences side by side."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ from attendo.engine.job import Job, Routine
 from attendo.formats.document import Document
 from attendo.formats.flat import Flat
 from attendo.models.catalog import Route
+from attendo.pipeline import attention
 from attendo.pipeline.alignment import align
 from attendo.pipeline.passage import Passage
 from attendo.pipeline.prompt import Prompt
@@ -15,6 +16,9 @@ from attendo.pipeline.sentences import Sentence, SentenceTranslator
 from attendo.schema import TranslateRequest
 from attendo.text.glossary import Glossary
 from attendo.text.segments import Segment, split_sentences
+
+Progress = Callable[[float], object]
+"""Is told the share that is done."""
 
 
 @dataclass(eq=False)
@@ -51,14 +55,20 @@ class Piece(NamedTuple):
     segment: Segment
     prompt: Prompt
 
-    def translate(self) -> Routine[tuple["Piece", list[Sentence]]]:
-        return self, (yield from self.translator.translate(self.segment, self.prompt))
 
-
-@dataclass(frozen=True)
 class Relay:
-    journeys: Sequence[Journey]
-    options: TranslateRequest
+    def __init__(
+        self, journeys: list[Journey], options: TranslateRequest, progress: Progress | None = None
+    ) -> None:
+        self.journeys = journeys
+        self.options = options
+        self._progress = progress
+        self._characters_done = 0
+        self._characters = sum(
+            len(passage.flat.text) * len(journey.route.legs)
+            for journey in journeys
+            for passage in journey.passages
+        )
 
     def run(self, job: Job) -> Iterator[tuple[Journey, Passage]]:
         """Fill the passages, in order. Yield whenever one gains a sentence on its last leg."""
@@ -84,14 +94,27 @@ class Relay:
                         yield Piece(journey, passage, translator, segment, prompt)
 
     def _fill(self, pieces: Iterable[Piece], job: Job) -> Iterator[tuple[Journey, Passage]]:
-        for (journey, passage, translator, *_), sentences in job.run(map(Piece.translate, pieces)):
+        for piece, sentences in job.run(self._translate(piece, job) for piece in pieces):
             for sentence in sentences:
-                segment, text = sentence.segment, sentence.best.text
-                # Here, rather than afterwards, so that the workers go on decoding meanwhile.
-                if self.options.alignment or (
-                    passage.has_edge_in(segment) and text != segment.text
-                ):
-                    with job.core():
-                        sentence = sentence._replace(words=align(translator.leg, segment, text))
-                passage.sentences.append(sentence)
-                yield journey, passage
+                piece.passage.sentences.append(sentence)
+                yield piece.journey, piece.passage
+
+    def _translate(self, piece: Piece, job: Job) -> Routine[tuple[Piece, list[Sentence]]]:
+        sentences = yield from piece.translator.translate(piece.segment, piece.prompt)
+        self._characters_done += len(piece.segment.text) + 1
+        if self._progress:
+            self._progress(min(1, self._characters_done / self._characters))
+        return piece, [self._read_back(sentence, piece, job) for sentence in sentences]
+
+    def _read_back(self, sentence: Sentence, piece: Piece, job: Job) -> Sentence:
+        """Adds what needs attention weights. The workers go on decoding meanwhile."""
+        leg, segment, best = piece.translator.leg, sentence.segment, sentence.best
+        has_tags = piece.passage.has_edge_in(segment) and best.text != segment.text
+        if self.options.alignment or has_tags:
+            with job.core():
+                sentence = sentence._replace(words=align(leg, segment, best.text))
+        if wanted := self.options.attention:
+            with job.core():
+                weights = attention.weigh(wanted, leg, best.source_tokens, best.hypothesis.tokens)
+            sentence = sentence._replace(weights=weights)
+        return sentence

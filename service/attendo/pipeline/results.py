@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator
 import regex
 
 from attendo import schema
-from attendo.engine.job import Job
-from attendo.pipeline import attention
 from attendo.pipeline.passage import Passage, confidence
 from attendo.pipeline.relay import Journey
 from attendo.text.checks import MESSAGES, Problem
@@ -16,7 +14,7 @@ from attendo.text.protection import Span
 _OBJECT = regex.compile(r"\p{Co}")
 
 
-def present(journey: Journey, request: schema.TranslateRequest, job: Job) -> schema.Translation:
+def present(journey: Journey, request: schema.TranslateRequest) -> schema.Translation:
     translation = schema.Translation(text=journey.render(), **dict(summarize(journey)))
     if request.format == "text":
         (passage,) = journey.passages
@@ -28,7 +26,7 @@ def present(journey: Journey, request: schema.TranslateRequest, job: Job) -> sch
         if request.alignment:
             translation.alignment = word_pairs(passage.links())
         if request.attention:
-            translation.sentences = list(_attention(passage, request.attention, job))
+            translation.sentences = list(_attention(passage))
     return translation
 
 
@@ -59,12 +57,7 @@ def _opening(sentence: str) -> str:
     return textwrap.shorten(_OBJECT.sub("…", sentence[:200]), 80, placeholder=" …")
 
 
-def _attention(
-    passage: Passage, wanted: attention.Wanted, job: Job
-) -> Iterator[schema.SentenceAttention]:
-    for sentence, target_span in zip(passage.sentences, passage.target_spans(), strict=True):
-        assert passage.leg
-        tokens = sentence.best.source_tokens, sentence.best.hypothesis.tokens
-        spans = Span(sentence.segment.start, sentence.segment.end), target_span
-        with job.core():
-            yield attention.describe(wanted, passage.leg, tokens, spans)
+def _attention(passage: Passage) -> Iterator[schema.SentenceAttention]:
+    for sentence, target in zip(passage.sentences, passage.target_spans(), strict=True):
+        assert sentence.weights
+        yield sentence.weights.at(Span(sentence.segment.start, sentence.segment.end), target)

@@ -66,9 +66,9 @@ class GivenPair:
             warnings=caveats([(Problem.UNKNOWN_CHARACTER, self.text)] * unreadable),
         )
         if request.attention:
-            spans = Span(0, len(self.text)), Span(0, len(self.translation))
             with job.core():
-                result.sentences = [attention.describe(request.attention, leg, self.tokens, spans)]
+                weights = attention.weigh(request.attention, leg, source, target)
+            result.sentences = [weights.at(Span(0, len(self.text)), Span(0, len(self.translation)))]
         if request.alignment:
             with job.core():
                 words = align(leg, Segment.whole(self.text, leg.model.reader), self.translation)

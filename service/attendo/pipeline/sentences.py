@@ -11,6 +11,7 @@ from attendo.engine.job import Routine
 from attendo.engine.search import SearchOptions
 from attendo.models.served import Leg
 from attendo.pipeline.alignment import WordAttention
+from attendo.pipeline.attention import Weights
 from attendo.pipeline.prompt import Candidate, Prompt, Wording
 from attendo.text.checks import Problem, severity
 from attendo.text.masking import LETTERS, MOST_STAND_INS
@@ -31,6 +32,8 @@ class Sentence(NamedTuple):
     """The translation, then its alternatives."""
     words: WordAttention | None = None
     """If anything needs them."""
+    weights: Weights | None = None
+    """If they were asked for."""
 
     @property
     def best(self) -> Candidate:

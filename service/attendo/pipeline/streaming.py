@@ -16,12 +16,12 @@ def stream(relay: Relay, job: Job) -> Iterator[Event]:
     current, sent = 0, 0
 
     def finish(journey: Journey, characters_sent: int) -> Iterator[Event]:
-        translation, index = present(journey, relay.options, job), indices[journey]
+        translation, index = present(journey, relay.options), indices[journey]
         if rest := translation.text[characters_sent:]:
             yield SentenceEvent(index=index, text=rest)
         yield TranslationEvent(index=index, **dict(translation))
 
-    job.start_gently()
+    job.keep_order()
     for journey, passage in relay.run(job):
         while current < indices[journey]:
             yield from finish(relay.journeys[current], sent)
