@@ -98,7 +98,8 @@ class Step(nn.Module):
         cross: list[Tensor],
     ) -> list[Tensor]:
         self_caches, cross_caches = self.self_caches(own), self.cross_caches(cross)
-        order = take_rows(self.bias_table, distances.clamp(-1, len(self.bias_table) - 2))
+        # CUDA has no Clip for int32.
+        order = take_rows(self.bias_table, distances.long().clamp(-1, len(self.bias_table) - 2))
         target = Appending(counts, (entries - 1).clamp(min=0), order.permute(0, 3, 1, 2))
         padding = mask_bias(torch.arange(cross[0].shape[2]) < source_lengths[:, None, None, None])
         source = Appending(

@@ -11,7 +11,7 @@ from attendo import Translator
 from attendo.engine.devices import DeviceError, find_device, onnxruntime
 from attendo_export.exporter import export
 from benchmarks import bare, oracle
-from tests.support import families, sentences
+from tests.support import families, kernels, sentences
 
 GPU = os.environ.get("ATTENDO_TEST_DEVICE", "cuda")
 PRECISION = os.environ.get("ATTENDO_TEST_PRECISION", "float16")
@@ -40,6 +40,11 @@ def test_half_precision_follows_transformers(halved, device, beam_size):
         found = list(zip(tasks, bare.decode(translator, tasks), strict=True))
         assert sum(tokens == oracle.generate(model, task) for task, tokens in found) >= 8
         assert oracle.attention_error(model, *found[0]) < 0.1
+
+
+@pytest.mark.parametrize("graph", ["encode", "step", "output", "score", "read", "align"])
+def test_cuda_has_a_kernel_for_every_operator_and_type(halved, graph):
+    assert not kernels.without_kernel(halved[1] / f"{graph}.onnx")
 
 
 @pytest.mark.gpu
