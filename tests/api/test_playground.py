@@ -80,6 +80,20 @@ def test_long_text_is_streamed(page, server):
     expect(page.locator("#sentence option")).to_have_count(16)
 
 
+def test_each_line_has_its_own_direction(page, server):
+    page.goto(server.url)
+    page.select_option("#source", "en")
+    page.fill("#text", "שלום עולם, the dog\nThe cat is old.")
+    expect(page.locator("#translation")).to_contain_text("Katze")
+    for pane, first, second in ("#mirror", "שלום", "cat"), ("#translation", "שלום", "Katze"):
+        box = page.locator(pane).bounding_box()
+        right, left = (page.locator(f"{pane} span", has_text=word) for word in (first, second))
+        assert left.bounding_box()["x"] < box["x"] + box["width"] / 2 < right.bounding_box()["x"]
+    for key in "ArrowLeft", "ArrowLeft":
+        page.locator("#translation").press(key)
+    expect(page.locator("#translation span").first).not_to_have_class("lit")
+
+
 def test_an_error_is_shown_until_the_key_is_right(page, locked_server):
     type_text(page, locked_server.url, "It is late.")
     expect(page.get_by_role("alert")).to_contain_text("valid key")

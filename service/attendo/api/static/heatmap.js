@@ -40,9 +40,13 @@ export class HeatMap {
   point(row, column) {
     const weight = this.matrix[row]?.[column];
     this.cell = weight === undefined ? null : [row, column];
-    this.reading.textContent = this.cell
-      ? `“${this.rows[row]}” attends to “${this.columns[column]}”: ${weight.toFixed(3)}`
-      : "Each row sums to 1. Point at a cell for its value.";
+    // Isolated, or a right-to-left token would carry the number off with it.
+    const quoted = (token) => Object.assign(document.createElement("bdi"), { textContent: `“${token}”` });
+    const parts = this.cell
+      ? [quoted(this.rows[row]), " attends to ", quoted(this.columns[column]), `: ${weight.toFixed(3)}`]
+      : ["Each row sums to 1. Point at a cell for its value."];
+    this.reading.replaceChildren(document.createElement("span"));
+    this.reading.firstChild.append(...parts);
     this.draw();
   }
 

@@ -47,7 +47,8 @@ export class LinkedWords {
   }
 
   step(event) {
-    const move = { ArrowRight: "nextElementSibling", ArrowLeft: "previousElementSibling" }[event.key];
+    const [on, back] = this.translation.matches(":dir(rtl)") ? ["ArrowLeft", "ArrowRight"] : ["ArrowRight", "ArrowLeft"];
+    const move = { [on]: "nextElementSibling", [back]: "previousElementSibling" }[event.key];
     if (!move) return;
     event.preventDefault();
     const current = this.translation.contains(this.lit[0] ?? null) ? this.lit[0] : null;
