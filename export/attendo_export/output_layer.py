@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from attendo_export.operators import take_rows
-from attendo_export.quantization import Int8Embedding, Int8Linear
+from attendo_export.quantization import Int8Embedding, Int8Linear, Int8Screen
 from attendo_model.attention import MASKED
 from attendo_model.checkpoint import Network
 
@@ -88,7 +88,7 @@ class ScreenedOutput(nn.Module):
         self.damping = nn.Buffer(1 / balance)
         self.common_output = Int8Linear(weight[common] * balance, common_bias)
         self.reduction = nn.Buffer(reduction.T.contiguous())
-        self.screen = Int8Linear(screen, rare_bias)
+        self.screen = Int8Screen(screen, rare_bias)
         self.rare_rows = Int8Embedding(weight[rare] * balance)
 
     def forward(self, states: Tensor, count: Tensor) -> tuple[Tensor, Tensor]:

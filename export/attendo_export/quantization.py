@@ -62,6 +62,28 @@ class Int8Linear(nn.Module):
         return product, row_scales
 
 
+class Int8Screen(Int8Linear):
+    """With one scale for all its weights, which halves the time that a single row takes."""
+
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        super().__init__(weight, bias)
+        integers, scale = quantize_rows(weight.T.reshape(1, -1), WEIGHT_LIMIT)
+        self.weight, self.scales = nn.Buffer(integers.view_as(self.weight)), nn.Buffer(scale[0])
+
+
+class Int8ReluLayers(nn.Module):
+    """Two layers around a ReLU. With no bias between, the first's row scales can wait."""
+
+    def __init__(self, expand: Int8Linear, contract: Int8Linear) -> None:
+        super().__init__()
+        self.expand, self.contract = expand, contract
+
+    def forward(self, x: Tensor) -> Tensor:
+        inner, first_scales = self.expand.unscaled(x)
+        outer, second_scales = self.contract.unscaled(inner)
+        return outer * (first_scales * second_scales).unsqueeze(1)
+
+
 def find_balance(weight: Tensor, inputs: Tensor) -> Tensor:
     """Factors [channels] to move from `inputs` [samples, channels] into `weight`'s columns.
 
@@ -142,9 +164,7 @@ def quantize(network: Transformer, inputs: dict[str, Tensor]) -> Transformer:
             first = "expand" if isinstance(module, FeedForwardBlock) else "project"
             _balance_into_norm(module, first, inputs[f"{path}.{first}"])
         if isinstance(module, FeedForwardBlock) and _ends_in_relu(module):
-            module.activation = nn.Identity()
-            contract = Int8Linear(module.contract.weight, module.contract.bias, rectify=True)
-            module.register_module("contract", contract)
+            _fuse_relu(module)
         for name, child in module.named_children():
             if isinstance(child, nn.Embedding):
                 module.register_module(name, Int8Embedding(child.weight))
@@ -163,6 +183,16 @@ def _balance_into_norm(block: Residual, name: str, inputs: Tensor) -> None:
     block.register_module(name, Int8Linear(weight * balance, bias))
     for part, value in list(block.norm.named_parameters()):
         block.norm.register_parameter(part, nn.Parameter(value / balance))
+
+
+def _fuse_relu(block: FeedForwardBlock) -> None:
+    expand = block.get_submodule("expand")
+    contract = Int8Linear(block.contract.weight, block.contract.bias, rectify=True)
+    block.activation = nn.Identity()
+    block.register_module("contract", contract)
+    if isinstance(expand, Int8Linear) and expand.bias is None and contract.bias is None:
+        block.register_module("expand", Int8ReluLayers(expand, contract))
+        block.register_module("contract", nn.Identity())
 
 
 def _ends_in_relu(block: FeedForwardBlock) -> bool:

@@ -136,9 +136,6 @@ class Bundle:
                 raise damaged(folder, f"{name} has {found:,} bytes instead of {size:,}")
         return cls(folder, manifest)
 
-    def has(self, graph: Graph) -> bool:
-        return graph_path(self.folder, graph).name in self.manifest.files
-
 
 def graph_path(folder: Path, graph: Graph) -> Path:
     return folder / f"{graph}.onnx"

@@ -8,6 +8,7 @@ from attendo.engine.interface import Task
 from attendo.engine.scheduler import SHARE, Scheduler
 from attendo.engine.search import SearchOptions
 from attendo.errors import Unavailable
+from benchmarks import bare
 from tests.support import sentences
 from tests.support.scripted import ScriptedModel
 
@@ -29,8 +30,8 @@ class Rig:
         self.backlog = Backlog(cache_size)
         self.scheduler = Scheduler(self.backlog, workers=1)
 
-    def ask(self, *sources):
-        client = Client()
+    def ask(self, *sources, in_order=False):
+        client = Client(in_order=in_order)
         self.backlog.add(client, [Task(self.model, source, OPTIONS) for source in sources])
         return client
 
@@ -93,6 +94,21 @@ def test_a_small_job_does_not_wait_behind_a_large_one():
     rig.step(3)
     assert answers(small)
     assert max(map(len, rig.model.steps[-3:])) <= SHARE + 1
+
+
+@pytest.mark.parametrize(("in_order", "first"), [(False, 40), (True, 1)])
+def test_the_longest_sentences_go_first_except_in_a_stream(in_order, first):
+    rig = Rig()
+    rig.ask(*((2,) * length for length in range(1, 41)), in_order=in_order)
+    rig.step()
+    assert len(rig.model.steps[0][0]) == first
+
+
+def test_the_greedy_graph_gives_the_same_scores_as_a_lone_sentence_gets(unremembering):
+    texts = [*sentences.some(90), " ".join(sentences.some(9))]  # the cache grows, then shrinks
+    tasks = bare.tasks(unremembering, texts, "de", 1)
+    with unremembering.engine.job() as job:
+        assert job.decode(tasks)[::10] == [job.decode([task])[0] for task in tasks[::10]]
 
 
 def test_one_failure_spares_the_rest_of_its_batch():

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from attendo.bundle import Graph
+from attendo.bundle import Graph, graph_path
 from attendo.engine.cache import KeyValueCache
 from attendo.engine.interface import Continuations
 from attendo.engine.runtime import Array, BoundSession
@@ -26,13 +26,14 @@ NOT_ANCESTOR = -(2**30)
 """A distance that stays negative however often it is counted up."""
 
 GREEDY_FROM = 8
-"""With fewer sentences, the greedy graph's extra nodes cost more than they save."""
+"""Sentences. Fewer stay in the CPU's cache, and gain nothing from the greedy graph."""
 
 
 class TransformerBatch:
     def __init__(self, model: "OnnxModel", *, slots: int, beam_size: int) -> None:
         self._model = model
         self._beam_size = beam_size
+        self._may_be_greedy = beam_size == 1 and graph_path(model.bundle.folder, "greedy").exists()
         self._self_cache = KeyValueCache("self", model.manifest.network, slots, model.device)
         self._cross_cache = KeyValueCache("cross", model.manifest.network, slots, model.device)
         self._bound: dict[tuple[Graph, int], BoundSession] = {}
@@ -101,9 +102,8 @@ class TransformerBatch:
         return max(self._occupied, default=-1) + 1
 
     def _step_graph(self, sentences: int) -> Graph:
-        """Both give the same result."""
-        suits = self._beam_size == 1 and sentences >= GREEDY_FROM
-        return "greedy" if suits and self._model.bundle.has("greedy") else "step"
+        """Both give the same result, to the last bit."""
+        return "greedy" if self._may_be_greedy and sentences >= GREEDY_FROM else "step"
 
     def _bind(self, graph: Graph) -> BoundSession:
         """The graph sees no slot past the last one in use, so a lone sentence pays for one."""

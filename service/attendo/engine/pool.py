@@ -21,9 +21,10 @@ class Pool:
         return self._slots - len(self.tickets)
 
     @property
-    def arrivals(self) -> int:
-        """Sentences that have a slot, and will be encoded at the next step."""
-        return len(self.tickets) - len(self._searches)
+    def arriving_tokens(self) -> int:
+        """Of the sentences that have a slot, and will be encoded at the next step."""
+        arrivals = self.tickets.keys() - self._searches.keys()
+        return sum(len(self.tickets[slot].task.source) for slot in arrivals)
 
     def add(self, ticket: Ticket) -> None:
         # The lowest slot, because a step's cost grows with the highest.

@@ -17,6 +17,14 @@ Array = NDArray[Any]
 Resident: TypeAlias = onnxruntime.OrtValue
 """A tensor on a device."""
 
+# One arena for the passing tensors of all sessions. Each would otherwise keep its own peak.
+onnxruntime.create_and_register_allocator(
+    onnxruntime.OrtMemoryInfo(
+        "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+    ),
+    onnxruntime.OrtArenaCfg({}),
+)
+
 
 class Buffer:
     """A tensor that stays on the device, where graphs update it in place."""
@@ -45,13 +53,14 @@ class Weights:
 
     @contextmanager
     def lent_to(self, options: onnxruntime.SessionOptions) -> Iterator[None]:
+        """While a session loads. It keeps packed copies of matrices, and reads tables from here."""
         pages = self._pages
+        options.add_external_initializers_from_files_in_memory([WEIGHTS], [pages], [len(pages)])
         options.add_session_config_entry(
             "session.use_external_initializer_file_buffers_directly", "1"
         )
-        options.add_external_initializers_from_files_in_memory([WEIGHTS], [pages], [len(pages)])
         yield
-        if sys.platform == "linux":  # the session has its own, packed copy of the matrices
+        if sys.platform == "linux":
             pages.madvise(mmap.MADV_DONTNEED)
 
 
@@ -65,7 +74,7 @@ class Session:
         options.intra_op_num_threads = 1
         # A pattern is kept for each combination of input shapes, and ours change at every step.
         options.enable_mem_pattern = False
-        options.enable_cpu_mem_arena = False  # no faster than malloc, and it never shrinks
+        options.add_session_config_entry("session.use_env_allocators", "1")
         options.log_severity_level = 4  # errors are raised; they need not be printed too
         path = graph_path(weights.folder, graph)
         try:

@@ -13,7 +13,7 @@ MAX_BEAMS = 160
 ENCODER_BATCH = 4
 """A large job's sentences join a busy pool this many at a time, for the encoder's sake."""
 
-MOST_ARRIVALS = 8
+ENCODER_TOKENS = 200
 """In one step. The encoder gains nothing from more, and its memory grows with them."""
 
 SMALL_JOB = 4
@@ -74,10 +74,10 @@ class Scheduler:
 
     def _place(self, ticket: Ticket, client: Client) -> bool:
         pool = self._pool_for(ticket.task)
-        needed = 1
+        needed, arriving = 1, pool.arriving_tokens
         if client.size > SMALL_JOB:
-            needed = SPARE_SLOTS + (1 if pool.arrivals else ENCODER_BATCH)
-        if pool.free < needed or pool.arrivals >= MOST_ARRIVALS * self._breadth:
+            needed = SPARE_SLOTS + (1 if arriving else ENCODER_BATCH)
+        if pool.free < needed or arriving >= ENCODER_TOKENS * self._breadth:
             return False
         pool.add(ticket)
         return True
