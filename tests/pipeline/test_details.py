@@ -1,6 +1,8 @@
 """Attention, alignment, alternatives, scores, glossaries and detection."""
 
 import math
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ import pytest
 from attendo import Translator
 from attendo.errors import InvalidRequest, TooLarge
 from tests.support import sentences
+from tests.support.scripted import answering
 
 
 def test_attention_follows_the_words(german):
@@ -113,6 +116,21 @@ def test_each_text_is_detected_on_its_own(translator):
     assert (short.source, done.source, done.text, done.models) == ("en", "de", texts[1], [])
     with pytest.raises(InvalidRequest, match="Text 2 appears to be in Spanish"):
         translator.translate(["Hi", "Mañana vamos a la playa con nuestros amigos."], target="de")
+
+
+def test_detection_needs_no_place_to_write(tmp_path):
+    script = (
+        f"import tempfile; tempfile.tempdir = {str(tmp_path / 'absent')!r}\n"
+        "from attendo.text.languages import detect\n"
+        "print(detect('Das Haus ist klein.', ['en']).language)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "de\n"
+
+
+def test_an_ellipsis_stays_one_character(unremembering):
+    with answering(unremembering, lambda text: text.replace("Wait", "Warte")):
+        result = unremembering.translate("Wait…", source="en", target="de")
+    assert result.translations[0].text == "Warte…"
 
 
 @pytest.mark.parametrize("tag", ["de", "DE", "de-DE", "de_AT", "deu", "deu_Latn"])

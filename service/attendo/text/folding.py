@@ -32,9 +32,11 @@ def unreadable(text: str, tokenizer: Tokenizer) -> set[str]:
 
 
 def unfold_copies(translation: str, source: str, tokenizer: Tokenizer) -> str:
-    """A folded word that the model copied gets its accents back: jalapeno, jalapeño."""
+    """A folded word that the model copied gets its accents back (jalapeno, jalapeño)."""
     if source.isascii():
         return translation
+    if "…" in source and "..." not in source:
+        translation = translation.replace("...", "…")
     words = set(WORD.findall(source))
     originals = {plain.lower(): w for w in words if (plain := fold(w, tokenizer)) not in words}
 

@@ -1,11 +1,14 @@
 """Language tags, and telling which language a text is in."""
 
+import io
+import lzma
 import threading
 from collections.abc import Collection
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import langcodes
+import numpy as np
 from langcodes.registry_parser import parse_registry
 
 from attendo.errors import InvalidRequest
@@ -87,7 +90,17 @@ def _registry() -> dict[str, dict[str, Any]]:
 
 @cache
 def _identifier() -> Any:
-    """Loaded on first use: it takes 90 MB, which requests that name their source never need."""
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+    """Loaded on first use: it takes 80 MB, which requests that name their source never need."""
+    from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    # Its own loader writes a temporary file, for which a read-only container has no place.
+    with np.load(io.BytesIO(lzma.decompress((MODEL_DIR / MODEL_FILE).read_bytes()))) as model:
+        return LanguageIdentifier(
+            nb_ptc=model["ptc"],
+            nb_pc=model["pc"],
+            nb_classes=model["classes"].tolist(),
+            tk_nextmove=model["nextmove"].data,
+            tk_output=model["out_feat"].data,
+            tk_row=model["nextmove_row"].data,
+            norm_probs=True,
+        )
