@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from attendo.bundle import Precision
-from attendo.errors import ModelError, run_command
+from attendo.errors import needing_extra, run_command
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -25,13 +25,8 @@ def run(
     ] = "fused",
 ) -> None:
     """Export a checkpoint to a bundle that `attendo serve --model` can load."""
-    try:
+    with needing_extra("export", f"{model} is not a bundle, and exporting it"):
         from attendo_export.exporter import export
-    except ModuleNotFoundError as error:
-        raise ModelError(
-            f"Exporting {model} needs {error.name}. Install Attendo with its export extra "
-            '(pip install ".[export]" in a clone), or use a bundle that was exported elsewhere.'
-        ) from error
     progress = logging.getLogger("attendo_export")
     progress.addHandler(logging.StreamHandler())
     progress.setLevel(logging.INFO)

@@ -1,7 +1,8 @@
 """Failures that a user can act on. Each message names the cause and, where there is one, a fix."""
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -51,6 +52,18 @@ def run_command(command: Callable[[], object]) -> None:
         command()
     except (AttendoError, OSError) as error:
         sys.exit(f"Error: {error}")
+
+
+@contextmanager
+def needing_extra(extra: str, purpose: str) -> Iterator[None]:
+    """Around the import of what only one of the distribution's extras installs."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise AttendoError(
+            f"{purpose} needs {error.name}. Install Attendo with its {extra} extra "
+            f'(pip install ".[{extra}]" in a clone).'
+        ) from error
 
 
 def explain(failures: Sequence[Mapping[str, Any]]) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from attendo.errors import AttendoError, run_command
+from attendo.errors import needing_extra, run_command
 from attendo.flags import with_flags
 from attendo_model.training.options import Options
 
@@ -28,14 +28,9 @@ def run(
     ] = None,
 ) -> None:
     """Train a model that `attendo serve --model` can load. Run it again to resume."""
-    try:
+    with needing_extra("train", "Training"):
         from attendo_model.sources import find_source
         from attendo_model.training import corpus, setup
-    except ModuleNotFoundError as error:
-        raise AttendoError(
-            f"Training needs {error.name}. Install Attendo with its train extra "
-            '(pip install ".[train]" in a clone).'
-        ) from error
     log = logging.getLogger("attendo_model")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)

@@ -3,16 +3,12 @@
 from collections.abc import Sequence
 from typing import BinaryIO
 
-from attendo.errors import AttendoError, InvalidRequest
+from attendo.errors import InvalidRequest, needing_extra
 from attendo.schema import SentenceAttention
 from attendo.text.tokenizer import WORD_START
 
-try:
+with needing_extra("plot", "--plot"):
     from matplotlib.figure import Figure
-except ModuleNotFoundError as error:
-    raise AttendoError(
-        'Install Attendo with its plot extra for --plot (pip install ".[plot]" in a clone).'
-    ) from error
 
 MOST_SENTENCES = 12
 FORMATS = ".png", ".svg", ".pdf"
