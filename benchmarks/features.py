@@ -3,11 +3,16 @@
 Each figure is a multiple of the time that the same text takes as plain text through Python.
 """
 
+import io
 import json
 import subprocess
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
+from statistics import median
+
+import docx
 
 from attendo import Translator
 from benchmarks import data
@@ -38,43 +43,58 @@ def requests(lines):
     }
 
 
+def word_file(lines):
+    """Words between asterisks are bold."""
+    document, content = docx.Document(), io.BytesIO()
+    for line in lines:
+        paragraph = document.add_paragraph()
+        for index, part in enumerate(line.split("*")):
+            paragraph.add_run(part).bold = index % 2 == 1
+    document.save(content)
+    return content.getvalue()
+
+
 def files(lines):
     timing = "00:00:01,000 --> 00:00:02,000"
+    cues = "".join(f"{n}\n{timing}\n{cue}\n\n" for n, cue in enumerate(marked(lines, "\n", "")))
+    entries = (f'msgid {json.dumps(line, ensure_ascii=False)}\nmsgstr ""\n\n' for line in lines)
     return {
-        "txt": "\n".join(lines),
-        "srt": "".join(
-            f"{n}\n{timing}\n{cue}\n\n" for n, cue in enumerate(marked(lines, "\n", ""))
-        ),
-        "json": json.dumps(dict(enumerate(lines))),
-        "po": "".join(f'msgid {json.dumps(t, ensure_ascii=False)}\nmsgstr ""\n\n' for t in lines),
+        "file.txt": "\n".join(lines),
+        "file.srt": cues,
+        "file.vtt": f"WEBVTT\n\n{cues.replace(',000', '.000')}",
+        "file.json": json.dumps(dict(enumerate(lines))),
+        "file.po": "".join(entries),
+        "file.docx": word_file(lines),
+        "bold.docx": word_file(marked(lines, "*", "*")),
     }
 
 
-def measure(translator, server, model, lines, folder):
-    """Seconds, by feature and interface."""
+def trials(translator, server, model, lines, folder):
+    """Each feature and interface, with a function that uses it."""
 
     def post(path, **given):
-        return timed(lambda: server.client.post(path, **given).raise_for_status())[0]
+        return lambda: server.client.post(path, **given).raise_for_status()
 
     for name, request in requests(lines).items():
-        yield name, "Python", timed(lambda: translator.translate(**PAIR | request))[0]  # noqa: B023
+        yield name, "Python", partial(translator.translate, **PAIR | request)
         yield name, "HTTP", post("/v1/translate", json=PAIR | request)
     yield "stream", "HTTP", post("/v1/translate/stream", json=PAIR | {"text": lines})
     yield "LibreTranslate", "HTTP", post("/translate", json=PAIR | {"q": lines})
-    yield (
-        "DeepL",
-        "HTTP",
-        post("/v2/translate", json={"text": lines, "source_lang": "EN", "target_lang": "DE"}),
-    )
-    for suffix, content in files(lines).items():
-        (path := Path(folder, f"file.{suffix}")).write_text(content)
-        yield (
-            f".{suffix}",
-            "HTTP",
-            post("/v1/files", data=PAIR, files={"file": (path.name, content)}),
-        )
-    command = [BIN / "attendo", "translate", "--model", model, "--source=en", "--target=de"]
-    yield ".txt", "CLI", timed(subprocess.check_output, [*command, Path(folder, "file.txt")])[0]
+    deepl = {"text": lines, "source_lang": "EN", "target_lang": "DE"}
+    yield "DeepL", "HTTP", post("/v2/translate", json=deepl)
+    for name, content in files(lines).items():
+        yield name, "HTTP", post("/v1/files", data=PAIR, files={"file": (name, content)})
+    (path := Path(folder, f"{len(lines)}.txt")).write_text("\n".join(lines))
+    command = [BIN / "attendo", "translate", "--model", model, "--source=en", "--target=de", path]
+    yield "file.txt", "CLI", partial(subprocess.check_output, command)
+
+
+def multiples(trials, rounds):
+    """Each trial takes turns with the first, since the machine's speed drifts."""
+    plain = trials[0][2]
+    return [
+        median(timed(work)[0] / timed(plain)[0] for _ in range(rounds)) for _, _, work in trials
+    ]
 
 
 def first_event(server, text):
@@ -92,18 +112,15 @@ def main():
         Server("--model", given.model, "--cache-size", 0) as server,
         tempfile.TemporaryDirectory() as folder,
     ):
-        list(measure(translator, server, given.model, lines[:3], folder))  # loads what is lazy
-        sizes = [
-            list(measure(translator, server, given.model, lines[:n], folder)) for n in (20, 200)
-        ]
-        row(
-            "Feature",
-            "Interface",
-            *(f"{s[0][2]:.2f} s for {n}" for s, n in zip(sizes, (20, 200), strict=True)),
+        warming, small, large = (
+            list(trials(translator, server, given.model, lines[:size], folder))
+            for size in (3, 20, 200)
         )
-        for results in zip(*sizes, strict=True):
-            ratios = (f"{r[2] / size[0][2]:.2f}×" for r, size in zip(results, sizes, strict=True))
-            row(*results[0][:2], *ratios)
+        multiples(warming, 1)  # loads what is lazy
+        columns = multiples(small, 7), multiples(large, 3)
+        row("Feature", "Interface", "20 sentences", "200 sentences")
+        for (name, interface, _), *ratios in zip(small, *columns, strict=True):
+            row(name, interface, *(f"{ratio:.2f}×" for ratio in ratios))
         alone, long = first_event(server, lines[0]), first_event(server, "\n".join(lines[:700]))
         print(f"First streamed sentence: {alone:.2f} s alone, {long:.2f} s of 700")
     print(f"attendo --help: {timed(subprocess.check_output, [BIN / 'attendo', '--help'])[0]:.2f} s")

@@ -1,6 +1,5 @@
 """float32 against transformers, and int8 against itself: alone, in a batch and joining one."""
 
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 from transformers import AutoModelForSeq2SeqLM
@@ -18,11 +17,9 @@ def against_transformers(name, corpus):
     with Translator(name, precision="float32") as translator:
         for beam_size in 1, 4:
             tasks = bare.tasks(translator, corpus.sources, corpus.target, beam_size)
-            ours, start = bare.decode(translator, tasks), time.perf_counter()
+            ours = bare.decode(translator, tasks)
             theirs = [oracle.generate(model, task) for task in tasks]
-            rate = len(tasks) / (time.perf_counter() - start)
-            print(f"Beam {beam_size}: the same tokens for {agreement(ours, theirs)}", end="; ")
-            print(f"transformers, one at a time, does {rate:.1f} sentences/s", flush=True)
+            print(f"Beam {beam_size}: the same tokens for {agreement(ours, theirs)}", flush=True)
         error = max(oracle.attention_error(model, *pair) for pair in zip(tasks, ours, strict=True))
         print(f"Largest difference in attention: {error:.1e}")
 

@@ -15,6 +15,10 @@ from sentencepiece import SentencePieceProcessor
 PREFIXES = {"de": "German", "fr": "French", "ro": "Romanian"}
 
 
+def prompts(texts, target):
+    return [f"translate English to {PREFIXES[target]}: {text}" for text in texts]
+
+
 def convert(model, cache):
     folder = cache / "peer" / model.replace("/", "--")
     if not folder.exists():
@@ -36,8 +40,8 @@ class Peer:
         )
 
     def translate(self, texts, target, beam_size, batch_size):
-        prompts = [f"translate English to {PREFIXES[target]}: {text}" for text in texts]
-        sources = [[*pieces, "</s>"] for pieces in self._tokenizer.encode(prompts, out_type=str)]
+        tokenized = self._tokenizer.encode(prompts(texts, target), out_type=str)
+        sources = [[*pieces, "</s>"] for pieces in tokenized]
         results = self._translator.translate_batch(
             sources, beam_size=beam_size, max_batch_size=batch_size, max_decoding_length=300
         )

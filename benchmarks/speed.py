@@ -2,6 +2,7 @@
 
 CTranslate2 is first tried at several thread and batch settings, and then runs at its best, as a
 library except in the crowd. The two take turns, and each figure is the median of the rounds.
+transformers, which is far slower, is timed once on fewer sentences.
 """
 
 import sys
@@ -48,7 +49,7 @@ def fastest(candidates, texts):
     return candidates[best]
 
 
-def duel(name, ours, theirs, corpus, rounds):
+def duel(name, ours, theirs, corpus, rounds, stock_rate):
     runs = [(timed(ours, corpus.sources), timed(theirs, corpus.sources)) for _ in range(rounds)]
     ratios = [their_run[0] / our_run[0] for our_run, their_run in runs]
     cells = [
@@ -56,7 +57,7 @@ def duel(name, ours, theirs, corpus, rounds):
         f"BLEU {corpus.bleu(side[0][1]):.1f}"
         for side in zip(*runs, strict=True)
     ]
-    row(name, *cells, spread(ratios))
+    row(name, *cells, spread(ratios), f"{stock_rate:.1f}/s")
 
 
 def spread(ratios):
@@ -73,7 +74,9 @@ def peer_server(folder, batch_size, device="cpu"):
 
 
 def compare_library(server, folder, corpus, given):
-    cores = cpu_count()
+    from benchmarks.stock import Stock  # with torch, which importers of this module do not need
+
+    cores, stock = cpu_count(), Stock(given.model, given.device)
     peers = {
         shape: Peer(folder, *shape, given.device) for shape in {(cores, 1), (1, cores), (1, 1)}
     }
@@ -87,12 +90,16 @@ def compare_library(server, folder, corpus, given):
 
         lone = {shape: partial(one_at_a_time, theirs(shape, 1)) for shape in [(1, 1), (1, cores)]}
         best = fastest(lone, few.sources[:15])
-        duel(f"One at a time, {search}", partial(one_at_a_time, ours), best, few, given.rounds)
+        rate = stock.rate(corpus.target, beam_size, few.sources[:15], batch_size=1)
+        duel(
+            f"One at a time, {search}", partial(one_at_a_time, ours), best, few, given.rounds, rate
+        )
 
         sizes = (16, 32, 48, 64) if beam_size == 1 else (8, 16, 32)
         settings = [*(((cores, 1), size) for size in sizes), ((1, cores), 32)]
         best = fastest({setting: theirs(*setting) for setting in settings}, corpus.sources[:256])
-        duel(f"Batch, {search}", ours, best, corpus, given.rounds)
+        rate = stock.rate(corpus.target, beam_size, corpus.sources[:96], batch_size=16)
+        duel(f"Batch, {search}", ours, best, corpus, given.rounds, rate)
 
 
 def compare_crowd(attendo, folder, corpus, given):
@@ -113,8 +120,8 @@ def compare_crowd(attendo, folder, corpus, given):
         ]
         ratios = [our_run.per_second / their_run.per_second for our_run, their_run in runs]
         row(f"{CLIENTS} clients, beam 4", *cells, spread(ratios))
-        row("Peak memory with those", *(f"{s.peak_megabytes:.0f} MB" for s in (ours, theirs)), "")
-        row("Start to ready", *(f"{s.seconds_to_ready:.2f} s" for s in (ours, theirs)), "")
+        row("Peak memory with them", *(f"{s.peak_megabytes:.0f} MB" for s in (ours, theirs)))
+        row("Start to ready", *(f"{s.seconds_to_ready:.2f} s" for s in (ours, theirs)))
 
 
 def main():
@@ -128,10 +135,11 @@ def main():
     folder = convert(given.model, Settings().cache_dir)
     attendo = partial(Server, "--model", given.model, "--device", given.device, "--cache-size", 0)
 
-    row("Work", "Attendo", "CTranslate2", "Ratio (range)")
-    row(*["---"] * 4)
+    row("Work", "Attendo", "CTranslate2", "Ratio (range)", "transformers")
+    row(*["---"] * 5)
     with attendo() as server:
         compare_library(server, folder, corpus, given)
+        row("Peak memory with those", f"{server.peak_megabytes:.0f} MB")
     compare_crowd(attendo, folder, corpus, given)
 
 
