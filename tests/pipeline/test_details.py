@@ -51,7 +51,7 @@ def test_attention_has_limits(german):
     [
         ("de", {("red", "rote"), ("car", "Auto"), ("dog", "Hund")}),
         ("fr", {("red", "rouge"), ("car", "voiture"), ("dog", "chien")}),
-        ("ro", {("red", "roşie"), ("old", "bătrân")}),
+        ("ro", {("red", "roşie"), ("car", "maşina"), ("dog", "Câinul")}),
     ],
 )
 def test_alignment_is_in_the_users_own_text(german, target, expected):
