@@ -43,7 +43,7 @@ def with_flags(kind: type[BaseModel]) -> Callable[[Command], Command]:
 
 def _flag(name: str, field: FieldInfo) -> inspect.Parameter:
     """Its default is None, which leaves the choice to the environment."""
-    shown = False if field.default in (None, []) else str(field.default)
+    shown = False if field.default_factory or field.default in (None, []) else str(field.default)
     option = typer.Option(help=field.description, show_default=shown, rich_help_panel="Settings")
     kind: Any = field.annotation
     annotation = Annotated[kind | None, option]

@@ -41,7 +41,9 @@ class Settings(BaseSettings):
         default=None, description="To export checkpoints to. int8 for the CPU, float16 for a GPU."
     )
     cache_dir: Path = Field(
-        default=platformdirs.user_cache_path("attendo"), description="Where exports are kept."
+        # Looked up only if it is needed, since a service's user may have no home.
+        default_factory=lambda: platformdirs.user_cache_path("attendo"),
+        description="Where exports are kept. The user's cache folder if not given.",
     )
     device: str = Field(
         default="auto",
