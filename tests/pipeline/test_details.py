@@ -110,6 +110,18 @@ def test_a_glossary_file_lies_under_the_requests_own(bundle, tmp_path, content):
         assert "chien" in translate(target="fr")
 
 
+@pytest.mark.parametrize(
+    ("gap", "split", "joined"),
+    [("\n", "lines", False), ("\t", "lines", False), ("\n\n", "paragraphs", False),
+     ("\n", "paragraphs", True)],
+)  # fmt: skip
+def test_a_term_spans_only_a_soft_wrap(german, gap, split, joined):
+    text = german(
+        f"Good credit{gap}Card games", glossary={"credit card": "Visum"}, split=split
+    ).text
+    assert ("Visum" in text, gap in text) == (joined, not joined)
+
+
 def test_each_text_is_detected_on_its_own(translator):
     texts = ["Chair", "Dieser Satz ist schon auf Deutsch geschrieben."]
     short, done = translator.translate(texts, target="de").translations

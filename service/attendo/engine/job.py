@@ -49,8 +49,9 @@ class Job:
             while index not in running.results:
                 self.raise_if_cancelled()
                 window = 1 if self._client.in_order and not index else self._window
-                room = min(SLICE, window - running.size) if self._client.inbox.empty() else 0
-                if started := list(islice(upcoming, max(0, room))):
+                answered = running.size and not self._client.inbox.empty()
+                room = 0 if answered else min(SLICE, max(0, window - running.size))
+                if started := list(islice(upcoming, room)):
                     for number, routine in started:
                         running.resume(number, routine, None)
                 elif running.size:

@@ -8,6 +8,7 @@ from attendo.engine.job import Job, Routine
 from attendo.formats.document import Document
 from attendo.formats.flat import Flat
 from attendo.models.catalog import Route
+from attendo.models.served import Leg
 from attendo.pipeline import attention
 from attendo.pipeline.alignment import align
 from attendo.pipeline.passage import Passage
@@ -15,7 +16,7 @@ from attendo.pipeline.prompt import Prompt
 from attendo.pipeline.sentences import Sentence, SentenceTranslator
 from attendo.schema import TranslateRequest
 from attendo.text.glossary import Glossary
-from attendo.text.segments import Segment, split_sentences
+from attendo.text.segments import Segment, split_blocks, split_sentences
 
 Progress = Callable[[float], object]
 """Is told the share that is done."""
@@ -80,18 +81,23 @@ class Relay:
         yield from self._fill(self.pieces(self.journeys, self.options.alternatives), job)
 
     def pieces(self, journeys: Iterable[Journey], alternatives: int = 0) -> Iterator[Piece]:
-        options = self.options
+        """Made as they are needed, so that decoding starts before a long text has been read."""
+        search = self.options.beam_size, self.options.length_penalty, alternatives
         for journey in journeys:
-            split = "none" if options.split == "none" else journey.document.split or options.split
             for passage in journey.passages:
                 if (leg := passage.leg) is None:
                     continue
-                search = options.beam_size, options.length_penalty, alternatives
                 translator = SentenceTranslator(leg, *search)
-                whole = Segment.whole(passage.flat.text, leg.model.reader, journey.glossary)
-                for sentence in split_sentences(whole, split, leg.source):
+                for sentence in self._sentences(passage.flat.text, leg, journey):
                     for segment, prompt in translator.divide(sentence):
                         yield Piece(journey, passage, translator, segment, prompt)
+
+    def _sentences(self, text: str, leg: Leg, journey: Journey) -> Iterator[Segment]:
+        asked = self.options.split
+        split = "none" if asked == "none" else journey.document.split or asked
+        for span in split_blocks(text, split):
+            block = Segment.scan(text, span, leg.model.reader, journey.glossary)
+            yield from split_sentences(block, split, leg.source)
 
     def _fill(self, pieces: Iterable[Piece], job: Job) -> Iterator[tuple[Journey, Passage]]:
         for piece, sentences in job.run(self._translate(piece, job) for piece in pieces):

@@ -65,12 +65,15 @@ class GivenPair:
             log_probability=float(scores.sum()),
             warnings=caveats([(Problem.UNKNOWN_CHARACTER, self.text)] * unreadable),
         )
+        whole = Span(0, len(self.text))
         if request.attention:
             with job.core():
                 weights = attention.weigh(request.attention, leg, source, target)
-            result.sentences = [weights.at(Span(0, len(self.text)), Span(0, len(self.translation)))]
+            result.sentences = [weights.at(whole, Span(0, len(self.translation)))]
         if request.alignment:
             with job.core():
-                words = align(leg, Segment.whole(self.text, leg.model.reader), self.translation)
+                words = align(
+                    leg, Segment.scan(self.text, whole, leg.model.reader), self.translation
+                )
             result.alignment = word_pairs(words.links())
         return result

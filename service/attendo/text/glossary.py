@@ -42,7 +42,7 @@ class Glossary:
             for _, end in words[index : index + self._longest]:
                 if len(key := _fold(text[start:end])) > self._longest or end - start > LONGEST_TERM:
                     break
-                if key in self._folded:
+                if key in self._folded and "\t" not in text[start:end]:
                     target = self.entries.get(text[start:end], self._folded[key])
                     found.append(Term(start, end, target))
         taken, terms = bytearray(len(text)), []

@@ -19,10 +19,12 @@ R = TypeVar("R", Span, Term)
 Split = Literal["lines", "paragraphs", "none"]
 
 _BREAK = r"(?:\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029])"
-HARD_BREAKS = {
-    "lines": regex.compile(rf"{_BREAK}|\t"),
-    "paragraphs": regex.compile(rf"(?>{_BREAK})[ \t]*+{_BREAK}"),
+_HARD_BREAKS = {
+    "lines": regex.compile(rf"{_BREAK}++"),
+    "paragraphs": regex.compile(rf"(?>{_BREAK})[ \t]*+{_BREAK}++"),
+    "none": regex.compile("(*FAIL)"),
 }
+_TAB = regex.compile(r"\t")
 _SPACE = regex.compile(r"[\s\x1c-\x1f]")
 _LETTER = regex.compile(r"\p{L}")
 
@@ -56,23 +58,27 @@ SPLITTER_WINDOW = 5000
 
 @dataclass(frozen=True)
 class Segment:
-    """A range of a text. Spans count from the start of the whole text."""
+    """A range of a block of a text. Spans count from the start of the whole text."""
 
     document: str
-    document_spans: list[Span]
-    document_terms: list[Term]
+    block_spans: list[Span]
+    block_terms: list[Term]
     start: int
     end: int
 
     @classmethod
-    def whole(cls, text: str, tokenizer: Tokenizer, glossary: Glossary | None = None) -> Self:
+    def scan(
+        cls, document: str, within: Span, tokenizer: Tokenizer, glossary: Glossary | None = None
+    ) -> Self:
         """A term may hold protected text, and then takes its place. None is found inside any."""
-        spans = find_protected(text, tokenizer)
-        found = glossary.find(text) if glossary else []
+        offset, text = within.start, document[within.start : within.end]
+        spans = [Span(offset + a, offset + b) for a, b in find_protected(text, tokenizer)]
+        matches = glossary.find(text) if glossary else []
+        found = (Term(offset + start, offset + end, target) for start, end, target in matches)
         if terms := [t for t in found if not (_holder(spans, t.start) or _holder(spans, t.end))]:
             replaced = {span for term in terms for span in _between(spans, term.start, term.end)}
             spans = [span for span in spans if span not in replaced]
-        return cls(text, spans, terms, 0, len(text))
+        return cls(document, spans, terms, *within)
 
     @property
     def text(self) -> str:
@@ -80,11 +86,11 @@ class Segment:
 
     @cached_property
     def protected(self) -> list[Span]:
-        return _between(self.document_spans, self.start, self.end)
+        return _between(self.block_spans, self.start, self.end)
 
     @property
     def terms(self) -> list[Term]:
-        return _between(self.document_terms, self.start, self.end)
+        return _between(self.block_terms, self.start, self.end)
 
     @property
     def gaps(self) -> list[Span]:
@@ -124,7 +130,7 @@ class Segment:
         return [] if place is None else list(self.cut([place]))
 
     def _may_cut(self, place: int) -> bool:
-        inside = _holder(self.document_spans, place) or _holder(self.document_terms, place)
+        inside = _holder(self.block_spans, place) or _holder(self.block_terms, place)
         return self.start < place < self.end and not inside
 
     def _trimmed(self) -> Self:
@@ -140,7 +146,7 @@ class Segment:
         end = next((mark.end() for mark in marks if self._may_cut(mark.end())), self.end)
         kept = [m.end() for m in _TAIL.finditer(self.document, last_letter, end) if m["kept"]]
         end = kept[-1] if kept else last_letter
-        if holder := _holder(self.document_spans, end) or _holder(self.document_terms, end):
+        if holder := _holder(self.block_spans, end) or _holder(self.block_terms, end):
             end = holder.end
         return replace(self, start=min(start, last_letter - 1), end=end)
 
@@ -155,13 +161,22 @@ def _holder(ranges: list[R], place: int) -> R | None:
     return ranges[before - 1] if before and place < ranges[before - 1].end else None
 
 
-def split_sentences(whole: Segment, split: Split, language: str) -> Iterator[Segment]:
+def split_blocks(text: str, split: Split) -> Iterator[Span]:
+    """What lies between hard breaks. No sentence, term or protected span runs past one."""
+    start = 0
+    for match in _HARD_BREAKS[split].finditer(text):
+        yield Span(start, match.start())
+        start = match.end()
+    yield Span(start, len(text))
+
+
+def split_sentences(block: Segment, split: Split, language: str) -> Iterator[Segment]:
     if split == "none":
-        yield from whole.cut([])
+        yield from block.cut([])
         return
-    breaks = HARD_BREAKS[split].finditer(whole.document, whole.start, whole.end)
-    for block in whole.cut(match.end() for match in breaks):
-        for sentence in block.cut(_sentence_starts(block, language)):
+    tabs = _TAB.finditer(block.document, block.start, block.end) if split == "lines" else ()
+    for cell in block.cut(match.end() for match in tabs):
+        for sentence in cell.cut(_sentence_starts(cell, language)):
             yield from _part_capitals(sentence)
 
 
