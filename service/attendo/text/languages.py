@@ -90,7 +90,7 @@ def _registry() -> dict[str, dict[str, Any]]:
 
 @cache
 def _identifier() -> Any:
-    """Loaded on first use: it takes 80 MB, which requests that name their source never need."""
+    """Loaded on first use: it takes 75 MB, which requests that name their source never need."""
     from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
 
     # Its own loader writes a temporary file, for which a read-only container has no place.
