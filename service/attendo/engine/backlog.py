@@ -24,7 +24,7 @@ class Client:
     size: int = 0
     """How many sentences it has asked for."""
     in_order: bool = False
-    """Otherwise its longest sentences go first, so that no long one is left to end alone."""
+    """Otherwise its sentences go by `_precedence`."""
     gone: bool = False
     inbox: SimpleQueue[tuple[Task | None, Outcome]] = field(default_factory=SimpleQueue)
 
@@ -73,7 +73,7 @@ class Backlog:
                 if client.in_order:
                     lane.append(ticket)
                 else:
-                    insort(lane, ticket, key=lambda ticket: -len(ticket.task.source))
+                    insort(lane, ticket, key=_precedence)
             self.changed.notify_all()
 
     def withdraw(self, client: Client) -> None:
@@ -129,3 +129,11 @@ class Backlog:
     def _close(self, ticket: Ticket) -> None:
         del self._tickets[ticket.task]
         self.running -= 1
+
+
+def _precedence(ticket: Ticket) -> tuple[int, int]:
+    """The longest go first, so that none is left to end alone.
+
+    Second tries with a wider beam need a batch of their own, so they wait to go together.
+    """
+    return ticket.task.options.beam_size, -len(ticket.task.source)

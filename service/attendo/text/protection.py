@@ -94,6 +94,8 @@ def _unreadable_words(
 
 def _is_name(match: regex.Match[str], plain: str, tokenizer: Tokenizer) -> bool:
     """An ordinary word is translated without its accents (naïve). A name must keep them."""
+    if len(plain) == 1:  # a symbol, such as ℓ
+        return True
     if plain.islower():
         return False
     if not _OPENS_SENTENCE.match(match.string, match.start()):
