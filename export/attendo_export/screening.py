@@ -32,9 +32,9 @@ class RecordingModel(OnnxModel):
         super().__init__(bundle)
         self.states: list[Array] = []
 
-    def continuations(self, states: Array | Resident, count: int) -> Continuations:
+    def continuations(self, states: Array | Resident, count: int, cores: int = 1) -> Continuations:
         self.states.append(np.array(states if isinstance(states, np.ndarray) else states.numpy()))
-        return super().continuations(states, count)
+        return super().continuations(states, count, cores)
 
 
 def add_screen(bundle: Bundle, network: Network, writer: GraphWriter) -> None:

@@ -1,9 +1,11 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from attendo import Translator
 from attendo.engine.backlog import Backlog, Client
+from attendo.engine.borrowing import TRIAL_SECONDS, Borrower
 from attendo.engine.interface import Task
 from attendo.engine.scheduler import SHARE, Scheduler
 from attendo.engine.search import SearchOptions
@@ -25,10 +27,10 @@ def copy(source, written):
 class Rig:
     """A scheduler that is stepped by hand."""
 
-    def __init__(self, cache_size=0):
+    def __init__(self, cache_size=0, workers=1):
         self.model = ScriptedModel(copy)
         self.backlog = Backlog(cache_size)
-        self.scheduler = Scheduler(self.backlog, workers=1)
+        self.scheduler = Scheduler(self.backlog, workers=workers)
 
     def ask(self, *sources, in_order=False):
         client = Client(in_order=in_order)
@@ -109,6 +111,23 @@ def test_the_greedy_graph_gives_the_same_scores_as_a_lone_sentence_gets(unrememb
     tasks = bare.tasks(unremembering, texts, "de", 1)
     with unremembering.engine.job() as job:
         assert job.decode(tasks)[::10] == [job.decode([task])[0] for task in tasks[::10]]
+
+
+def test_cores_are_borrowed_only_while_no_other_worker_has_work():
+    rig = Rig(workers=2)
+    rig.ask((2,) * 9)
+    rig.step()
+    rig.ask((3,) * 9)  # left to the other worker
+    rig.step()
+    assert rig.model.cores == [2, 1]
+
+
+def test_borrowing_pauses_when_the_cores_do_not_come():
+    borrower = Borrower(workers=2)
+    with borrower.cores(alone=True) as first:
+        time.sleep(TRIAL_SECONDS)
+    with borrower.cores(alone=True) as second:
+        assert (first, second) == (2, 1)
 
 
 def test_one_failure_spares_the_rest_of_its_batch():

@@ -11,6 +11,7 @@ class ScriptedModel:
         """`script(source, written)` gives each possible next token's probability."""
         self.script = script
         self.steps = []
+        self.cores = []
 
     def new_batch(self, *, slots, beam_size):
         return ScriptedBatch(self, beam_size)
@@ -23,7 +24,8 @@ class ScriptedBatch:
     def admit(self, sources):
         self.sources.update(sources)
 
-    def step(self, beams):
+    def step(self, beams, cores=1):
+        self.model.cores.append(cores)
         self.model.steps.append([self.sources[slot] for slot in beams])
         tokens, scores = [], []
         for slot, sentence in beams.items():

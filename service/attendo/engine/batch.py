@@ -36,7 +36,7 @@ class TransformerBatch:
         self._may_be_greedy = beam_size == 1 and graph_path(model.bundle.folder, "greedy").exists()
         self._self_cache = KeyValueCache("self", model.manifest.network, slots, model.device)
         self._cross_cache = KeyValueCache("cross", model.manifest.network, slots, model.device)
-        self._bound: dict[tuple[Graph, int], BoundSession] = {}
+        self._bound: dict[tuple[Graph, int, int], BoundSession] = {}
         self._occupied: set[int] = set()
         self._source_lengths = np.ones(slots, np.int32)
         self._entries = np.zeros(slots, np.int64)  # in each slot of the self-attention cache
@@ -63,7 +63,7 @@ class TransformerBatch:
             slots=slots[rows],
         )
 
-    def step(self, beams: Mapping[int, Sequence[Beam]]) -> Continuations:
+    def step(self, beams: Mapping[int, Sequence[Beam]], cores: int = 1) -> Continuations:
         slots, columns, parents, tokens, positions = np.array([  # each [beams]
             (slot, column, beam.parent, beam.tokens[-1], len(beam.tokens) - 1)
             for slot, sentence in beams.items()
@@ -82,7 +82,7 @@ class TransformerBatch:
         counts = np.bincount(slots, minlength=rows).astype(np.int32)
         self._entries[:rows] += counts
 
-        (states,) = self._bind(self._step_graph(len(beams))).run(
+        (states,) = self._bind(self._step_graph(len(beams)), cores).run(
             tokens=tokens,
             positions=positions,
             **_layout(slots, columns, (rows, self._beam_size)),
@@ -91,7 +91,7 @@ class TransformerBatch:
             source_lengths=self._source_lengths[:rows],
             distances=self._distances[:rows, :, :span],
         )
-        return self._model.continuations(states, self._beam_size + 1)
+        return self._model.continuations(states, self._beam_size + 1, cores)
 
     def release(self, slot: int) -> None:
         self._occupied.discard(slot)
@@ -105,11 +105,11 @@ class TransformerBatch:
         """Both give the same result, to the last bit."""
         return "greedy" if self._may_be_greedy and sentences >= GREEDY_FROM else "step"
 
-    def _bind(self, graph: Graph) -> BoundSession:
+    def _bind(self, graph: Graph, cores: int = 1) -> BoundSession:
         """The graph sees no slot past the last one in use, so a lone sentence pays for one."""
-        key = graph, self._slots_in_use
+        key = graph, cores, self._slots_in_use
         if key not in self._bound:
-            session = self._model.session(graph)
+            session = self._model.session(graph, cores)
             buffers = self._self_cache.buffers | self._cross_cache.buffers
             self._bound[key] = BoundSession(session, buffers, self._slots_in_use)
         return self._bound[key]

@@ -19,7 +19,7 @@ class Batch(Protocol):
     def admit(self, sources: Mapping[int, Sequence[int]]) -> None:
         """Start a sentence in each of these slots, in place of whatever was there."""
 
-    def step(self, beams: Mapping[int, Sequence[Beam]]) -> Continuations:
+    def step(self, beams: Mapping[int, Sequence[Beam]], cores: int = 1) -> Continuations:
         """Feed each beam's last token. Slots that are not named wait, and lose nothing."""
 
     def release(self, slot: int) -> None: ...

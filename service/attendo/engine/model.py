@@ -31,7 +31,7 @@ class OnnxModel:
         self.device = device
         self.bundle = bundle
         self.manifest = bundle.manifest
-        self._sessions: dict[Graph, Session] = {}
+        self._sessions: dict[tuple[Graph, int], Session] = {}
         self._weights = Weights(bundle)
         self._loading = threading.Lock()
 
@@ -46,21 +46,23 @@ class OnnxModel:
     def unload(self) -> None:
         self._sessions = {}
 
-    def session(self, graph: Graph) -> Session:
-        if session := self._sessions.get(graph):
+    def session(self, graph: Graph, cores: int = 1) -> Session:
+        """Each number of cores takes another copy of the graph's matrices."""
+        key = graph, cores
+        if session := self._sessions.get(key):
             return session
         with self._loading:
-            session = self._sessions.get(graph) or Session(self._weights, graph, self.device)
-            return self._sessions.setdefault(graph, session)
+            session = self._sessions.get(key) or Session(self._weights, graph, self.device, cores)
+            return self._sessions.setdefault(key, session)
 
     def new_batch(self, *, slots: int, beam_size: int) -> Batch:
         if self.manifest.network.kind == "recurrent":
             return RecurrentBatch(self, beam_size=beam_size)
         return TransformerBatch(self, slots=slots, beam_size=beam_size)
 
-    def continuations(self, states: Array | Resident, count: int) -> Continuations:
+    def continuations(self, states: Array | Resident, count: int, cores: int = 1) -> Continuations:
         """The `count` likeliest tokens to follow each of `states` [rows, width]."""
-        tokens, scores = self.session("output").run(
+        tokens, scores = self.session("output", cores).run(
             states=states, count=np.array([count], np.int64)
         )
         return Continuations(tokens.tolist(), scores.tolist())

@@ -36,7 +36,7 @@ class Pool:
         self._batch.release(slot)
         return self.tickets.pop(slot)
 
-    def step(self, slots: Iterable[int]) -> list[tuple[Ticket, list[Hypothesis]]]:
+    def step(self, slots: Iterable[int], cores: int = 1) -> list[tuple[Ticket, list[Hypothesis]]]:
         """Advance the sentences in `slots` by a token. Those that end leave the pool."""
         tasks = {slot: self.tickets[slot].task for slot in slots}
         if new := {slot: task for slot, task in tasks.items() if slot not in self._searches}:
@@ -44,7 +44,7 @@ class Pool:
             self._searches.update((slot, Search(task.options)) for slot, task in new.items())
 
         searches = {slot: self._searches[slot] for slot in tasks}
-        tokens, scores = self._batch.step({slot: s.beams for slot, s in searches.items()})
+        tokens, scores = self._batch.step({slot: s.beams for slot, s in searches.items()}, cores)
         metrics.BATCH_SENTENCES.observe(len(searches))
 
         end = 0

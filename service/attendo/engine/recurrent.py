@@ -25,7 +25,7 @@ class RecurrentBatch:
         for slot, source in sources.items():
             self._memories[slot], self._states[slot] = encode.run(source=np.array(source, np.int64))
 
-    def step(self, beams: Mapping[int, Sequence[Beam]]) -> Continuations:
+    def step(self, beams: Mapping[int, Sequence[Beam]], cores: int = 1) -> Continuations:
         rows = [(slot, beam) for slot, sentence in beams.items() for beam in sentence]
         memories = [self._memories[slot] for slot, _ in rows]
         lengths = np.array([len(memory) for memory in memories])
@@ -33,7 +33,7 @@ class RecurrentBatch:
         memory = np.zeros((*mask.shape, memories[0].shape[1]), np.float32)
         memory[mask] = np.concatenate(memories)
 
-        states, state = self._model.session("step").run(
+        states, state = self._model.session("step", cores).run(
             tokens=np.array([beam.tokens[-1] for _, beam in rows], np.int64),
             state=np.stack([self._states[slot][:, beam.parent] for slot, beam in rows], axis=1),
             memory=memory,
@@ -41,7 +41,7 @@ class RecurrentBatch:
         )
         ends = np.cumsum([len(sentence) for sentence in beams.values()])
         self._states.update(zip(beams, np.split(state, ends[:-1], axis=1), strict=True))
-        return self._model.continuations(states, self._beam_size + 1)
+        return self._model.continuations(states, self._beam_size + 1, cores)
 
     def release(self, slot: int) -> None:
         self._memories.pop(slot, None)

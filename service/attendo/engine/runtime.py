@@ -65,13 +65,15 @@ class Weights:
 
 
 class Session:
-    """A loaded graph. Any number of threads may run it at once, each on one core."""
+    """A loaded graph. Any number of threads may run it at once."""
 
-    def __init__(self, weights: Weights, graph: Graph, device: Device) -> None:
+    def __init__(self, weights: Weights, graph: Graph, device: Device, cores: int) -> None:
         self._weights = weights  # which has to outlive the session
         self.device = device
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
+        options.intra_op_num_threads = cores
+        # Between runs, borrowed cores may be needed by their own workers.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         # A pattern is kept for each combination of input shapes, and ours change at every step.
         options.enable_mem_pattern = False
         options.add_session_config_entry("session.use_env_allocators", "1")

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from attendo.engine.backlog import Backlog, Client, Outcome, Ticket
+from attendo.engine.borrowing import Borrower
 from attendo.engine.interface import Model, Task
 from attendo.engine.pool import Pool
 
@@ -35,6 +36,7 @@ class Scheduler:
         self._breadth = breadth
         self._backlog = backlog
         self._workers = workers
+        self._borrower = Borrower(workers)
         self._pools: dict[tuple[Model, int], Pool] = {}
 
     @property
@@ -50,10 +52,12 @@ class Scheduler:
         if self.load:
             self.free_memory()
         chosen = self._choose()
+        alone = self._backlog.waiting + self._backlog.running == self.load <= SMALL_JOB
         for key, slots in chosen.items():
             pool = self._pools[key]
             try:
-                finished: list[tuple[Ticket, Outcome]] = [*pool.step(slots)]
+                with self._borrower.cores(alone=alone) as cores:
+                    finished: list[tuple[Ticket, Outcome]] = [*pool.step(slots, cores)]
             except Exception:
                 # Any one sentence may be the cause, and the others must not pay for it.
                 del self._pools[key]
