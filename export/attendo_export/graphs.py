@@ -1,6 +1,6 @@
 """The graphs that run the encoder and the decoder, as modules around the one network.
 
-`attendo.engine.batch` explains the packed layout and the cache that the first two work on.
+`attendo.engine.batch` explains the packed layout and the cache that encoding and steps work on.
 """
 
 from collections.abc import Sequence

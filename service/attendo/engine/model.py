@@ -48,6 +48,7 @@ class OnnxModel:
 
     def session(self, graph: Graph, cores: int = 1) -> Session:
         """Each number of cores takes another copy of the graph's matrices."""
+        cores = 1 if self.device.is_gpu else cores
         key = graph, cores
         if session := self._sessions.get(key):
             return session
