@@ -3,6 +3,7 @@ import json
 import random
 import subprocess
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,6 +13,7 @@ from attendo_export.exporter import export
 from attendo_model.families import load_checkpoint
 from attendo_model.training.corpus import TrainingError, read_pairs
 from attendo_model.training.options import Options
+from attendo_model.training.run import Run
 from attendo_model.training.setup import train
 from attendo_model.training.state import CURVE, STATE, State
 from benchmarks.process import BIN
@@ -123,3 +125,10 @@ def test_a_corpus_is_never_shifted(tmp_path, caplog):
     target.write_text("eins\nzwei\n")
     with pytest.raises(TrainingError, match=r"has 3 lines and .* has 2"):
         read_pairs(source, target)
+
+
+@pytest.mark.parametrize(("seconds", "due"), [(250, False), (400, True)])
+def test_a_slow_validation_is_followed_by_as_much_training(seconds, due):
+    state = SimpleNamespace(seconds=seconds, curve=[{"minutes": 1, "validation_seconds": 150}])
+    run = SimpleNamespace(state=state, options=SimpleNamespace(max_minutes=10))
+    assert Run._is_validation_due(run, done=0.9) == due

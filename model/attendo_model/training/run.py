@@ -64,7 +64,7 @@ class Run:
             )
             bar.set_postfix_str(f"loss {loss:.2f}, {tokens / busy:.0f} tokens/s", refresh=False)
             bar.update((done := progress()) - bar.n)
-            validating = done == 1 or done >= (len(state.curve) + 1) / VALIDATIONS
+            validating = done == 1 or self._is_validation_due(done)
             if validating:
                 bar.clear()
                 self._validate(state.steps / per_epoch, sum(losses) / len(losses), tokens / busy)
@@ -82,6 +82,15 @@ class Run:
         for epoch in count(first):
             groups = group(self.training, self.options.batch_tokens, self.options.seed + epoch)
             yield from groups[skipped if epoch == first else 0 :]
+
+    def _is_validation_due(self, done: float) -> bool:
+        """Under a time limit, slow validations must not follow each other and use it all up."""
+        curve = self.state.curve
+        if curve and self.options.max_minutes:
+            since_its_start = self.state.seconds - 60 * curve[-1]["minutes"]
+            if since_its_start < 2 * curve[-1]["validation_seconds"]:
+                return False
+        return done >= (len(curve) + 1) / VALIDATIONS
 
     def _validate(self, epochs: float, loss: float, pace: float) -> None:
         began, state = time.monotonic(), self.state
