@@ -27,10 +27,10 @@ class Borrower:
     @contextmanager
     def cores(self, *, alone: bool) -> Iterator[int]:
         """How many to use for one step."""
-        start, cpu_start = time.monotonic(), time.process_time()
-        if not alone or start < self._paused_until:
+        if not alone or time.monotonic() < self._paused_until:
             yield 1
             return
+        start, cpu_start = time.monotonic(), time.process_time()
         yield self._cores
         self._seconds += time.monotonic() - start
         self._cpu_seconds += time.process_time() - cpu_start

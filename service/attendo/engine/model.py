@@ -11,7 +11,7 @@ from attendo.engine.batch import TransformerBatch
 from attendo.engine.devices import CPU, Device
 from attendo.engine.interface import Batch, Continuations
 from attendo.engine.recurrent import RecurrentBatch
-from attendo.engine.runtime import Array, Resident, Session, Weights
+from attendo.engine.runtime import Array, Resident, Session, WeightsFile
 
 DECODING: tuple[Graph, ...] = "encode", "step", "output"
 """Plain translation needs no others, and does not pay for their memory."""
@@ -32,7 +32,7 @@ class OnnxModel:
         self.bundle = bundle
         self.manifest = bundle.manifest
         self._sessions: dict[tuple[Graph, int], Session] = {}
-        self._weights = Weights(bundle)
+        self._weights = WeightsFile(bundle)
         self._loading = threading.Lock()
 
     @property

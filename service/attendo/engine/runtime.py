@@ -43,7 +43,7 @@ class Buffer:
         return content
 
 
-class Weights:
+class WeightsFile:
     """A bundle's file of weights, mapped into memory once for all its graphs."""
 
     def __init__(self, bundle: Bundle) -> None:
@@ -67,7 +67,7 @@ class Weights:
 class Session:
     """A loaded graph. Any number of threads may run it at once."""
 
-    def __init__(self, weights: Weights, graph: Graph, device: Device, cores: int) -> None:
+    def __init__(self, weights: WeightsFile, graph: Graph, device: Device, cores: int) -> None:
         self._weights = weights  # which has to outlive the session
         self.device = device
         options = onnxruntime.SessionOptions()

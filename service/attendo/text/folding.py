@@ -32,7 +32,7 @@ def unreadable(text: str, tokenizer: Tokenizer) -> set[str]:
 
 
 def unfold_copies(translation: str, source: str, tokenizer: Tokenizer) -> str:
-    """A folded word that the model copied gets its accents back (jalapeno, jalapeño)."""
+    """What was folded and then copied returns as it was typed: jalapeño, and an ellipsis."""
     if source.isascii():
         return translation
     if "…" in source and "..." not in source:
