@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint lock
+.PHONY: run test quick lint lock
 
 run: .venv/serving
 	$(BIN)/attendo serve
 
 test: lint
 	$(BIN)/pytest
+
+quick: .venv/developing
+	$(BIN)/pytest -m fast
 
 lint: .venv/developing
 	$(BIN)/ruff check

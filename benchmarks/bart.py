@@ -10,17 +10,19 @@ from pathlib import Path
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, GenerationConfig
 
+from attendo.core.framing import LanguageTokens
 from attendo.engine.interface import Task
-from attendo.engine.model import OnnxModel
+from attendo.engine.runner import ModelRunner
 from attendo.engine.search import SearchOptions
 from attendo.engine.workers import Engine
 from attendo_export.exporter import export_checkpoint
-from attendo_model.checkpoint import Checkpoint, Marks
+from attendo_model.checkpoint import Checkpoint
 from attendo_model.families import bart
 from attendo_model.files import read_json
 from attendo_model.sources import find_source
 from attendo_model.training.fresh import learn_vocabulary
-from benchmarks import data, oracle
+from benchmarks import data
+from tests.support import oracle
 
 MODEL = "facebook/bart-large-cnn"
 START, END = 0, 2
@@ -35,8 +37,8 @@ def stand_in_checkpoint(source, texts, folder):
         source_vocabulary=vocabulary,
         target_vocabulary=vocabulary,
         # A language with no word list, for which export derives nothing from text.
-        sources={"la": Marks((START,), (END,))},
-        targets={"eo": Marks(before_target=(START,))},
+        sources={"la": LanguageTokens((START,), (END,))},
+        targets={"eo": LanguageTokens(before_target=(START,))},
         **bart.search_settings(source.folder, settings),
     )
 
@@ -59,7 +61,7 @@ def main():
             bundle = export_checkpoint(
                 checkpoint, source, Path(name, precision), precision, "fused"
             )
-            ours = OnnxModel(bundle)
+            ours = ModelRunner(bundle)
             found = job.decode(task._replace(model=ours) for task in tasks)
             same = sum(h[0].tokens == tokens for h, tokens in zip(found, expected, strict=True))
             agreed = []

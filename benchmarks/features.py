@@ -16,8 +16,8 @@ import docx
 
 from attendo import Translator
 from benchmarks import data
-from benchmarks.process import BIN, Server
 from benchmarks.speed import row, timed
+from tests.support.process import BIN, Server
 
 PAIR = {"source": "en", "target": "de"}
 TERMS = {f"term{number} word": f"Begriff{number}" for number in range(10_000)}

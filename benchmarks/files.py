@@ -17,7 +17,7 @@ import polib
 from markdown_it import MarkdownIt
 
 from attendo import Translator
-from attendo.formats.encoding import decode
+from attendo.core.encoding import decode
 from attendo.pipeline.prompt import Prompt
 from benchmarks import data
 

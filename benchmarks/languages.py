@@ -1,17 +1,17 @@
 """The real OPUS-MT and M2M100 tokenizers against transformers, and language detection by length."""
 
 import random
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 from unittest.mock import patch
 
 from transformers import AutoTokenizer
 
-from attendo.text.checks import find_problems
-from attendo.text.languages import detect, parse_language
-from attendo.text.tokenizer import open_tokenizers
-from attendo_export.vocabularies import name_languages, write_vocabularies
+from attendo.core.framing import Frame, LanguageTokens
+from attendo.core.languages import parse_language
+from attendo.core.tokenizer import Tokenizer
+from attendo.text.checks import find_faults
+from attendo.text.detection import detect
+from attendo_export.languages import name_languages
 from attendo_model.families import load_checkpoint, m2m100, marian
 from benchmarks import data
 from benchmarks.speed import row
@@ -34,18 +34,18 @@ def without_weights(folder):
 def compare_tokenizer(folder, pairs, ntrex):
     checkpoint, theirs = without_weights(folder), AutoTokenizer.from_pretrained(folder)
     theirs.tgt_lang = "en"  # M2M100 wants one, even for ids without it
-    with tempfile.TemporaryDirectory() as bundle:
-        write_vocabularies(Path(bundle), checkpoint)
-        reader, writer = open_tokenizers(Path(bundle))
+    reader, writer = map(Tokenizer, (checkpoint.source_vocabulary, checkpoint.target_vocabulary))
     sources, _ = name_languages(checkpoint, [])
     for source, target in pairs:
-        frame = sources[parse_language(source)]
+        frame = Frame.between(sources[parse_language(source)], LanguageTokens(), 0)
         same = [list(frame.around(reader.encode(t))) == theirs(t).input_ids for t in ntrex[source]]
         doubted = []
         for text, reference in zip(ntrex[source], ntrex.get(target, []), strict=False):
             tokens, length = writer.encode(reference), len(reader.encode(text))
             same.append(tokens == theirs(text_target=reference, add_special_tokens=False).input_ids)
-            doubted.append(bool(find_problems(text, reference, len(tokens) / length, length)))
+            doubted.append(
+                bool(find_faults(text, reference, len(tokens) / length, length, checkpoint.tuning))
+            )
         print(
             f"{folder.name} {source}-{target}: {sum(same)} of {len(same)} texts have the same ids",
             end="",

@@ -5,8 +5,8 @@ from matplotlib.figure import Figure
 from attendo.settings import Settings
 from benchmarks import crowd, data
 from benchmarks.peer import convert
-from benchmarks.process import Server
 from benchmarks.speed import peer_server
+from tests.support.process import Server
 
 CROWDS = 1, 4, 16, 32, 64
 

@@ -14,7 +14,7 @@ from statistics import median
 import aiohttp
 
 from benchmarks import crowd, data
-from benchmarks.process import Server, free_port
+from tests.support.process import Server, free_port
 
 PAIR = {"source": "en", "target": "de"}
 HANDLE = re.compile(r"@user(\d+)")

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from transformers import AutoModelForSeq2SeqLM
 
 from attendo import Translator
-from benchmarks import bare, data, oracle
+from benchmarks import data
+from tests.support import bare, oracle
 
 
 def agreement(ours, theirs):

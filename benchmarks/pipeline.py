@@ -5,9 +5,9 @@ from contextlib import suppress
 from unittest.mock import patch
 
 from attendo import Translator
-from attendo.engine.backlog import Backlog
+from attendo.core.errors import InvalidRequest
+from attendo.engine.queue import TaskQueue
 from attendo.engine.search import Hypothesis
-from attendo.errors import InvalidRequest
 from benchmarks import data
 from benchmarks.speed import row
 
@@ -44,16 +44,18 @@ def cpu_seconds(translator, text, **options):
 
 def answering_at_once(translator):
     """The model's place is taken by one that writes a German word for each source token."""
-    (leg,) = translator.catalog.route("en", "de").legs
-    words = leg.model.writer.encode("Das ist ein Haus mit einem Garten und der Tür für die Stadt")
+    (direction,) = translator.router.route("en", "de").directions
+    words = direction.model.target_tokenizer.encode(
+        "Das ist ein Haus mit einem Garten und der Tür für die Stadt"
+    )
 
     def add(_, client, tasks):
         for task in tasks:
-            length = len(task.source) - len(leg.frame.before_source)
+            length = len(task.source) - len(direction.frame.before_source)
             tokens = (*(words * length)[:length], task.options.end_token)
             client.inbox.put((task, [Hypothesis(tokens, -1.0, -1.0)]))
 
-    return patch.object(Backlog, "add", add)
+    return patch.object(TaskQueue, "add", add)
 
 
 def main():

@@ -6,8 +6,9 @@ It also counts how often each check fires, and how often a second try repairs th
 from collections import Counter
 
 from attendo import Translator, metrics
-from benchmarks import bare, data
+from benchmarks import data
 from benchmarks.speed import row
+from tests.support import bare
 
 TATOEBA_SAMPLE = 1000
 

@@ -15,7 +15,7 @@ from joblib import cpu_count
 from attendo.settings import Settings
 from benchmarks import crowd, data
 from benchmarks.peer import Peer, convert
-from benchmarks.process import Server
+from tests.support.process import Server
 
 CLIENTS = 32
 LONE_SENTENCES = 40

@@ -4,8 +4,8 @@ import time
 
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from benchmarks.bare import MAX_LENGTH
 from benchmarks.peer import prompts
+from tests.support.bare import MAX_LENGTH
 
 
 class Stock:

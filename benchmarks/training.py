@@ -11,15 +11,15 @@ from statistics import median
 import torch
 from torch import nn
 
+from attendo.core.graphs import ForwardPass
 from attendo_model.training.batches import Direction, group
 from attendo_model.training.corpus import read_pairs
 from attendo_model.training.fresh import fresh_checkpoint
 from attendo_model.training.learner import Learner
 from attendo_model.training.options import Options
-from attendo_model.transformer import Reading
 from benchmarks import data
-from benchmarks.process import Server
 from benchmarks.speed import through_http
+from tests.support.process import Server
 
 
 class Stock(nn.Module):
@@ -42,7 +42,7 @@ class Stock(nn.Module):
             memory_key_padding_mask=~mask,
             tgt_is_causal=True,
         )
-        return Reading(states, [], [], [])
+        return ForwardPass(states, [], [], [])
 
 
 def tokens_per_second(learner, batches):

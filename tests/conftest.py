@@ -1,5 +1,6 @@
-"""The real t5-small, exported once for the whole run.
+"""A scripted translator, and the real t5-small, which is exported once for the whole run.
 
+A test is `fast` unless it needs that export or is marked `slow`.
 Set ATTENDO_TEST_CACHE to a folder to keep the exports between runs.
 """
 
@@ -10,9 +11,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from attendo import Translator
-from attendo.models.store import find_bundles
+from attendo.registry.exports import find_bundles
 from attendo.settings import Settings
-from benchmarks.process import Server
+from tests.support import copying
+from tests.support.process import Server
 
 settings.register_profile(
     "seeded",
@@ -22,6 +24,33 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "cache_dir" not in item.fixturenames and not item.get_closest_marker("slow"):
+            item.add_marker("fast")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """The folder of public test data, which is not part of the project."""
+    if not (folder := os.environ.get("ATTENDO_DATA")):
+        pytest.skip("ATTENDO_DATA is not set")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def copying_bundle(tmp_path_factory):
+    return copying.write_bundle(tmp_path_factory.mktemp("copying"))
+
+
+@pytest.fixture(scope="session")
+def scripted(copying_bundle):
+    """A translator whose translation of a text is `copying.say(text)`."""
+    with copying.copying_translator(copying_bundle) as translator:
+        yield translator
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,7 @@
 
 import sys
 
-from attendo.errors import AttendoError
+from attendo.core.errors import AttendoError
 from attendo_export.cli import app
 
 try:

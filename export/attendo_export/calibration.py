@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from attendo.core.tokenizer import Tokenizer
 from attendo_model.checkpoint import Checkpoint
 from attendo_model.transformer import Transformer
 
@@ -27,20 +28,17 @@ class CacheScales(NamedTuple):
 def random_pairs(checkpoint: Checkpoint, count: int) -> list[tuple[list[int], list[int]]]:
     """Sources and decoder inputs, with tokens as common as Zipf's law has them."""
     vocabularies = checkpoint.source_vocabulary, checkpoint.target_vocabulary
-    ranked = [np.array(vocabulary.commonest_first()) for vocabulary in vocabularies]
+    ranked = [np.array(Tokenizer(vocabulary).commonest_first()) for vocabulary in vocabularies]
     odds = 1 / (np.arange(min(map(len, ranked))) + 3)
     longest = min(40, checkpoint.network.config.max_positions // 2)
     random = np.random.default_rng(0)
-    sources, targets = list(checkpoint.sources.values()), list(checkpoint.targets.values())
+    sources, targets = list(checkpoint.sources), list(checkpoint.targets)
     pairs = []
     for index in range(count):
         ranks = random.choice(len(odds), random.integers(3, longest), p=odds / odds.sum())
         text, translation = (tokens[ranks].tolist() for tokens in ranked)
-        source, target = sources[index % len(sources)], targets[index % len(targets)]
-        pairs.append((
-            [*target.before_source, *source.before_source, *text, *source.after_source],
-            [checkpoint.start_token, *target.before_target, *translation],
-        ))  # fmt: skip
+        frame = checkpoint.frame(sources[index % len(sources)], targets[index % len(targets)])
+        pairs.append(([*frame.around(text)], [*frame.before_target, *translation]))
     return pairs
 
 

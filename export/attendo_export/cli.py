@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from attendo.bundle import Precision
-from attendo.errors import needing_extra, run_command
+from attendo.core.bundle import Precision
+from attendo.core.errors import needing_extra, run_command
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 

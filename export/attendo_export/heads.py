@@ -10,10 +10,10 @@ from itertools import product
 
 import numpy as np
 
-from attendo.bundle import Alignment, Bundle
-from attendo.engine.model import OnnxModel
+from attendo.core.bundle import Alignment, Bundle
+from attendo.core.tokenizer import WORD_START
+from attendo.engine.runner import ModelRunner
 from attendo.engine.runtime import Array
-from attendo.text.tokenizer import WORD_START, open_tokenizers
 from attendo_export.samples import draw_samples, translate
 
 log = logging.getLogger(__name__)
@@ -42,24 +42,26 @@ def choose_heads(bundle: Bundle) -> Alignment:
 
 def _hits(bundle: Bundle) -> Iterator[Array]:
     """For each link, whether each head looks most at the right word: [delays, layers, heads]."""
-    model, (reader, writer) = OnnxModel(bundle), open_tokenizers(bundle.folder)
+    model, (source_tokenizer, target_tokenizer) = ModelRunner(bundle), bundle.tokenizers()
     samples = draw_samples(bundle.manifest, SENTENCES, commonest=3000)
 
     def stems(tokens: list[int]) -> list[str]:
-        return [piece.strip(WORD_START).lower() for piece in writer.pieces(tokens)]
+        return [piece.strip(WORD_START).lower() for piece in target_tokenizer.pieces(tokens)]
 
     alone = list(dict.fromkeys((frame, word) for frame, words in samples for word in words))
-    found = translate(model, ((frame, reader.encode(word)) for frame, word in alone))
+    found = translate(model, ((frame, source_tokenizer.encode(word)) for frame, word in alone))
     meanings = {key: set(stems(tokens)) for key, tokens in zip(alone, found, strict=True)}
 
-    sources = [(frame, reader.encode(" ".join(words))) for frame, words in samples]
+    sources = [(frame, source_tokenizer.encode(" ".join(words))) for frame, words in samples]
     for (frame, words), (_, source), target in zip(
         samples, sources, translate(model, sources), strict=True
     ):
-        owners = np.repeat(np.arange(len(words)), [len(reader.encode(word)) for word in words])
+        owners = np.repeat(
+            np.arange(len(words)), [len(source_tokenizer.encode(word)) for word in words]
+        )
         if len(owners) != len(source) or len(source) > bundle.manifest.max_source_tokens // 2:
             continue
-        cross = model.read(frame.around(source), [*frame.before_target, *target]).cross
+        cross = model.read(frame.around(source), [*frame.before_target, *target]).cross_attention
         first = len(frame.before_source)
         looks_at = owners[cross[..., first : first + len(source)].argmax(axis=-1)]
         for row, stem in enumerate(stems(target[:-1]), start=len(frame.before_target) - 1):

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from attendo.bundle import is_bundle_file
-from attendo.errors import ModelError
+from attendo.core.bundle import is_bundle_file
+from attendo.core.errors import ModelError
 
 
 @contextmanager

@@ -10,16 +10,17 @@ from typing import NamedTuple
 import numpy as np
 import wordfreq
 
-from attendo.bundle import Manifest, Marks
+from attendo.core.bundle import Manifest
+from attendo.core.framing import Frame
 from attendo.engine.interface import Task
-from attendo.engine.model import OnnxModel
+from attendo.engine.runner import ModelRunner
 from attendo.engine.runtime import Array
 from attendo.engine.search import SearchOptions
 from attendo.engine.workers import Engine
 
 
 class Sample(NamedTuple):
-    frame: Marks
+    frame: Frame
     words: list[str]
 
 
@@ -37,7 +38,7 @@ def draw_samples(manifest: Manifest, count: int, *, commonest: int) -> list[Samp
     return samples
 
 
-def translate(model: OnnxModel, sources: Iterable[tuple[Marks, list[int]]]) -> list[list[int]]:
+def translate(model: ModelRunner, sources: Iterable[tuple[Frame, list[int]]]) -> list[list[int]]:
     """Greedily, and on one worker, so that sentences are begun in their order."""
     manifest, tasks = model.manifest, []
     for frame, tokens in sources:

@@ -6,16 +6,16 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from attendo.bundle import Bundle, graph_path
+from attendo.core.bundle import Bundle, graph_path
+from attendo.engine.devices import CPU
 from attendo.engine.interface import Continuations
-from attendo.engine.model import OnnxModel
+from attendo.engine.runner import ModelRunner
 from attendo.engine.runtime import Array, Resident
-from attendo.text.tokenizer import open_tokenizers
+from attendo.engine.sessions import Sessions
 from attendo_export.output_layer import BLOCK, ScreenedOutput
 from attendo_export.quantization import centred, find_balance
 from attendo_export.samples import draw_samples, translate
 from attendo_export.storage import GraphWriter
-from attendo_export.tracing import trace_output
 from attendo_model.checkpoint import Network
 
 log = logging.getLogger(__name__)
@@ -27,9 +27,9 @@ ALLOWED_MISSES = 0.004
 """The share of held-out states for which the screened graph may overlook the best token."""
 
 
-class RecordingModel(OnnxModel):
-    def __init__(self, bundle: Bundle) -> None:
-        super().__init__(bundle)
+class RecordingSessions(Sessions):
+    def __init__(self, model: ModelRunner) -> None:
+        super().__init__(model.sessions.bundle, model.backend.signatures, CPU)
         self.states: list[Array] = []
 
     def continuations(self, states: Array | Resident, count: int, cores: int = 1) -> Continuations:
@@ -45,17 +45,18 @@ def add_screen(bundle: Bundle, network: Network, writer: GraphWriter) -> None:
     if not (samples := draw_samples(bundle.manifest, SENTENCES, commonest=30_000)):
         return
     log.info("Fitting a screen for the output layer")
-    model, (reader, _) = RecordingModel(bundle), open_tokenizers(bundle.folder)
-    translate(model, ((frame, reader.encode(" ".join(words))) for frame, words in samples))
-    states = torch.from_numpy(np.concatenate(model.states))  # later sentences come last
+    model, (tokenizer, _) = ModelRunner(bundle), bundle.tokenizers()
+    model.sessions = recording = RecordingSessions(model)
+    translate(model, ((frame, tokenizer.encode(" ".join(words))) for frame, words in samples))
+    states = torch.from_numpy(np.concatenate(recording.states))  # later sentences come last
     fitting, held_out = states[:-HELD_OUT], states[-HELD_OUT:]
     if len(fitting) < HELD_OUT:
         return
 
     path = graph_path(bundle.folder, "output")
     exact = path.read_bytes()
-    writer.save("output", trace_output(_fit(output, fitting), network.config.width))
-    found = np.array(OnnxModel(bundle).continuations(held_out.numpy(), 4).tokens)
+    writer.save("output", _fit(output, fitting))
+    found = np.array(ModelRunner(bundle).sessions.continuations(held_out.numpy(), 4).tokens)
     best = output(held_out).argmax(dim=1, keepdim=True).numpy()
     misses = 1 - (found == best).any(axis=1).mean()
     log.info("The screen overlooks %.2f%% of best tokens", 100 * misses)

@@ -3,14 +3,11 @@
 `attendo.text.spelling` repairs translations with them, so the service needs no word lists.
 """
 
-from collections.abc import Iterable
 from itertools import islice
-from pathlib import Path
 
 import wordfreq
 
-from attendo.bundle import SPELLINGS
-from attendo.text.tokenizer import open_tokenizers
+from attendo.core.bundle import SPELLINGS, Bundle
 
 COMMON_WORDS = 300_000
 ALPHABET_WORDS = 30_000
@@ -19,9 +16,9 @@ LETTER_WORDS = 200
 """Word lists are full of stray single letters. Those that are words are among the commonest."""
 
 
-def write_spellings(folder: Path, languages: Iterable[str]) -> None:
-    _, tokenizer = open_tokenizers(folder)
-    for language in set(languages) & set(wordfreq.available_languages()):
+def write_spellings(bundle: Bundle) -> None:
+    _, tokenizer = bundle.tokenizers()
+    for language in set(bundle.manifest.targets) & set(wordfreq.available_languages()):
         words = [
             word
             for rank, word in enumerate(islice(wordfreq.iter_wordlist(language), COMMON_WORDS))
@@ -37,5 +34,5 @@ def write_spellings(folder: Path, languages: Iterable[str]) -> None:
             and alphabet.issuperset(word)
         ]
         if needed:
-            path = folder / SPELLINGS.format(language=language)
+            path = bundle.folder / SPELLINGS.format(language=language)
             path.write_text("\n".join(needed), encoding="utf-8")

@@ -1,21 +1,30 @@
 """Saves graphs over one file of weights, in which a tensor that they share is stored once."""
 
 import hashlib
+import logging
 from pathlib import Path
 
 import onnx_ir as ir
+from torch import nn
 
-from attendo.bundle import WEIGHTS, Graph, graph_path
+from attendo.core.bundle import WEIGHTS, graph_path
+from attendo.core.graphs import Graph
+from attendo_export.tracing import Tracer
+
+log = logging.getLogger(__name__)
 
 PAGE = 4096
 
 
 class GraphWriter:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, tracer: Tracer) -> None:
+        self._tracer = tracer
         self._folder = folder
         self._offsets: dict[bytes, int] = {}
 
-    def save(self, graph: Graph, model: ir.Model) -> None:
+    def save(self, graph: Graph, module: nn.Module) -> None:
+        model = self._tracer.trace(graph, module)
+        log.info("Traced the %s graph", graph)
         with (self._folder / WEIGHTS).open("ab") as file:
             for name, value in model.graph.initializers.items():
                 tensor = value.const_value

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from attendo.bundle import Bundle, Precision
-from attendo.engine.batch import GREEDY_FROM
-from attendo.engine.model import OnnxModel
+from attendo.core.bundle import Bundle, Precision
+from attendo.core.errors import ModelError
+from attendo.engine.backends.transformer import GREEDY_FROM
+from attendo.engine.runner import ModelRunner
 from attendo.engine.runtime import Array
 from attendo.engine.search import Beam
-from attendo.errors import ModelError
 from attendo_export.calibration import random_pairs
 from attendo_model.checkpoint import Checkpoint
 
@@ -23,7 +23,7 @@ TOLERANCE: dict[Precision, float] = {"float32": 1e-3, "float16": 0.05, "int8": 0
 
 def verify(bundle: Bundle, checkpoint: Checkpoint) -> float:
     """The mean error in the log-probabilities of the likeliest tokens, if it is acceptable."""
-    network, model = checkpoint.network, OnnxModel(bundle)
+    network, model = checkpoint.network, ModelRunner(bundle)
     sources, targets = zip(*random_pairs(checkpoint, SAMPLES), strict=True)
     expected = [  # each [target, vocabulary]
         network.output(network(torch.tensor(s), torch.tensor(t)).states).log_softmax(-1).numpy()
@@ -49,7 +49,7 @@ def verify(bundle: Bundle, checkpoint: Checkpoint) -> float:
 
 
 def _decode(
-    model: OnnxModel,
+    model: ModelRunner,
     beam_size: int,
     sources: Sequence[list[int]],
     targets: Sequence[list[int]],
@@ -57,7 +57,7 @@ def _decode(
 ) -> list[float]:
     """The errors while the decoder is fed `targets` a step at a time."""
     errors = []
-    batch = model.new_batch(slots=SAMPLES, beam_size=beam_size)
+    batch = model.new_state(slots=SAMPLES, beam_size=beam_size)
     batch.admit(dict(enumerate(sources)))
     for position in range(max(map(len, targets))):
         beams = {

@@ -1,21 +1,14 @@
 """A trained network, with all that is needed to talk to it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from attendo.core.framing import Frame, LanguageTokens
+from attendo.core.tuning import Tuning
+from attendo.core.vocabulary import Side, Vocabulary
 from attendo_model.recurrent import Recurrent
 from attendo_model.transformer import Transformer
-from attendo_model.vocabulary import Vocabulary
 
 Network = Transformer | Recurrent
-
-
-@dataclass(frozen=True)
-class Marks:
-    """The tokens by which a model is told of a language."""
-
-    before_source: tuple[int, ...] = ()
-    after_source: tuple[int, ...] = ()
-    before_target: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,16 +16,20 @@ class Checkpoint:
     network: Network
     source_vocabulary: Vocabulary
     target_vocabulary: Vocabulary
-    sources: dict[str, Marks]
+    sources: dict[str, LanguageTokens]
     """By the model's own tag for each language."""
-    targets: dict[str, Marks]
+    targets: dict[str, LanguageTokens]
     start_token: int
     end_token: int
     length_penalty: float
     early_stopping: bool
+    tuning: Tuning = field(default_factory=Tuning)
+
+    def frame(self, source: str, target: str) -> Frame:
+        return Frame.between(self.sources[source], self.targets[target], self.start_token)
 
     @property
-    def vocabularies(self) -> dict[str, Vocabulary]:
+    def vocabularies(self) -> dict[Side, Vocabulary]:
         """By side. The target's is left out if it is the source's."""
         source, target = self.source_vocabulary, self.target_vocabulary
-        return {"source": source} | ({} if target == source else {"target": target})
+        return {"source": source} if target == source else {"source": source, "target": target}

@@ -49,6 +49,10 @@ class TransformerConfig:
     dropout: float = 0.0
 
     @property
+    def kind(self) -> str:
+        return "transformer"
+
+    @property
     def attention_width(self) -> int:
         return self.heads * self.head_size
 

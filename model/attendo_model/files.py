@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor
 
-from attendo.errors import ModelError
+from attendo.core.errors import ModelError
 
 WEIGHT_FILES = "model.safetensors", "pytorch_model.bin"
 

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
+from attendo.core.graphs import ForwardPass
 from attendo_model.attention import mask_bias
 from attendo_model.layers import Dropout
-from attendo_model.transformer import Reading
 
 Scoring = Literal["dot", "scaled-dot", "bilinear", "additive"]
 
@@ -23,6 +23,10 @@ class RecurrentConfig:
     """Without attention, the encoder's last states have to carry the whole sentence."""
     max_positions: int = 512
     dropout: float = 0.0
+
+    @property
+    def kind(self) -> str:
+        return "recurrent"
 
 
 class Scorer(nn.Module):
@@ -89,14 +93,16 @@ class Recurrent(nn.Module):
             attention.append(weights[:, None])  # one head
         return self.combine(self.dropout(states)), state, attention
 
-    def forward(self, source: Tensor, target: Tensor, source_mask: Tensor | None = None) -> Reading:
+    def forward(
+        self, source: Tensor, target: Tensor, source_mask: Tensor | None = None
+    ) -> ForwardPass[Tensor, list[Tensor]]:
         """As the Transformer's: a batch, or one sentence with no batch axis."""
         if source.ndim == 1:
             states, _, _, cross = self.forward(source[None], target[None])
-            return Reading(states[0], [], [], [weights[0] for weights in cross])
+            return ForwardPass(states[0], [], [], [weights[0] for weights in cross])
         memory, state = self.encode(source, source_mask)
         states, _, cross = self.decode(target, state, memory, source_mask)
-        return Reading(states, [], [], cross)
+        return ForwardPass(states, [], [], cross)
 
     def _embed(self, tokens: Tensor) -> Tensor:
         return self.dropout(self.embedding(tokens) * self.config.width**0.5)

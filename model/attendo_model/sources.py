@@ -6,7 +6,7 @@ from typing import NamedTuple
 from huggingface_hub import metadata_load, snapshot_download
 from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
 
-from attendo.errors import ModelError
+from attendo.core.errors import ModelError
 
 # No code is fetched, and pickled weights only where there are no others.
 FILES = ["*.json", "*.model", "*.spm", "README.md", "model*.safetensors"]

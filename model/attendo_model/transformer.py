@@ -1,10 +1,9 @@
 """The encoder-decoder Transformer."""
 
-from typing import NamedTuple
-
 import torch
 from torch import Tensor, nn
 
+from attendo.core.graphs import ForwardPass
 from attendo_model.attention import Attend, CrossAttention, SelfAttention, mask_bias
 from attendo_model.config import TransformerConfig
 from attendo_model.layers import Dropout, Layer, make_norm
@@ -34,15 +33,6 @@ class Stack(nn.Module):
         for layer in self.layers:
             x = layer(x, attend_self, attend_source)
         return self.norm(x)
-
-
-class Reading(NamedTuple):
-    """What the network makes of a source and its translation."""
-
-    states: Tensor  # [..., target, width]
-    encoder_attention: list[Tensor]  # for each layer, [..., heads, source, source]
-    decoder_attention: list[Tensor]  # for each layer, [..., heads, target, target]
-    cross_attention: list[Tensor]  # for each layer, [..., heads, target, source]
 
 
 class Transformer(nn.Module):
@@ -83,7 +73,7 @@ class Transformer(nn.Module):
         source: Tensor,  # [..., source]
         target: Tensor,  # [..., target], beginning with the start token
         source_mask: Tensor | None = None,  # [..., source], False at padding
-    ) -> Reading:
+    ) -> ForwardPass[Tensor, list[Tensor]]:
         source_positions = torch.arange(source.shape[-1], device=source.device)
         target_positions = torch.arange(target.shape[-1], device=target.device)
         padding = torch.zeros(())
@@ -99,7 +89,7 @@ class Transformer(nn.Module):
         within_target = SelfAttention(self.config, target_order + future)
         across = CrossAttention(self.config, padding, memory)
         states = self.decode(target, target_positions, within_target, across)
-        return Reading(states, within_source.weights, within_target.weights, across.weights)
+        return ForwardPass(states, within_source.weights, within_target.weights, across.weights)
 
     def _scaled(self, embedded: Tensor) -> Tensor:
         return embedded * self.config.width**0.5 if self.config.scale_embedding else embedded

@@ -5,11 +5,11 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from attendo.errors import ModelError
+from attendo.core.errors import ModelError
 from attendo_model.files import read_tensors
 
 
-class Weights:
+class StoredTensors:
     def __init__(self, folder: Path) -> None:
         self._path = folder
         self._tensors = {k.removeprefix("model."): v for k, v in read_tensors(folder).items()}

@@ -12,8 +12,8 @@ from pydantic import (
     model_validator,
 )
 
-from attendo.errors import InvalidRequest, explain
-from attendo.text.checks import Problem
+from attendo.core.errors import InvalidRequest, explain
+from attendo.text.checks import Fault
 from attendo.text.glossary import LONGEST_TERM
 from attendo.text.segments import Split
 
@@ -86,8 +86,8 @@ class TranslateRequest(PairRequest):
         }
     )
 
-    beam_size: int = Field(default=4, ge=1)
-    """1 is greedy search."""
+    beam_size: int | None = Field(default=None, ge=1)
+    """1 is greedy search. By default the model's own."""
     length_penalty: float | None = Field(default=None, ge=-10, le=10)
     """A hypothesis's log-probability is divided by its length to this power."""
     alternatives: int = Field(default=0, ge=0)
@@ -134,8 +134,8 @@ def _if_asked_for() -> Any:
     return Field(default=None, exclude_if=lambda value: value is None)
 
 
-class Caveat(Result):
-    code: Problem
+class TranslationWarning(Result):
+    code: Fault
     message: str
 
 
@@ -169,7 +169,7 @@ class Summary(Result):
     """Empty if there was nothing to translate."""
     confidence: float
     """The geometric mean of the tokens' probabilities."""
-    warnings: list[Caveat]
+    warnings: list[TranslationWarning]
 
 
 class _Translated(Result):

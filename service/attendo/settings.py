@@ -1,13 +1,13 @@
 """Each setting is declared once, here: flag, `ATTENDO_` variable, Python argument and help."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import platformdirs
 from pydantic import BeforeValidator, Field
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from attendo.bundle import Precision
+from attendo.core.bundle import Precision
 
 DEFAULT_MODEL = "google-t5/t5-small"
 
@@ -70,33 +70,4 @@ class Settings(BaseSettings):
     )
     max_attention_values: int = Field(
         default=2_000_000, ge=0, description="The most attention weights in one response."
-    )
-
-
-class ServerSettings(Settings):
-    host: str = Field(default="127.0.0.1", description="0.0.0.0 listens on every interface.")
-    port: int = Field(default=8000, ge=0, le=65535, description="0 takes any free port.")
-    root_path: str = Field(default="", description="The path prefix that a proxy strips, if any.")
-    api_keys: Several = Field(
-        default=[], repr=False, description="If any are given, work needs one of them."
-    )
-    cors_origins: Several = Field(
-        default=[], description="Origins whose pages may call the API, or * for all."
-    )
-    max_body_bytes: int = Field(default=2 * 2**20, ge=1, description="The largest request body.")
-    max_texts: int = Field(default=1000, ge=1, description="The most texts in one request.")
-    max_characters: int = Field(
-        default=100_000, ge=1, description="The most characters in one request."
-    )
-    queue_seconds: float = Field(
-        default=60, gt=0, description="Past this much accepted work, requests get 429."
-    )
-    deadline_seconds: float = Field(
-        default=1800, gt=0, description="After this long, a request is stopped with 504."
-    )
-    drain_seconds: float = Field(
-        default=60, ge=0, description="How long accepted requests may go on after SIGTERM."
-    )
-    log_level: Literal["debug", "info", "warning", "error"] = Field(
-        default="info", description="At info, each request is logged."
     )

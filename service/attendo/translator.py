@@ -1,34 +1,34 @@
 """The one pipeline that HTTP, the command line and Python callers share."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Self
 
 from joblib import cpu_count
 
 from attendo import metrics, schema
+from attendo.core.errors import InvalidRequest
+from attendo.core.flags import read_settings
+from attendo.core.saving import saving
 from attendo.engine.devices import find_device
 from attendo.engine.job import Job
 from attendo.engine.workers import Engine
-from attendo.errors import InvalidRequest
-from attendo.flags import read_settings
 from attendo.formats.document import Document
-from attendo.formats.markup import read_markup
-from attendo.models.catalog import Catalog, Route
-from attendo.models.residency import Residency
-from attendo.models.served import ServedModel
-from attendo.models.store import find_bundles
+from attendo.formats.registry import check_size, format_of, read_file, read_text
 from attendo.pipeline import attention
+from attendo.pipeline.document import DocumentTranslation
 from attendo.pipeline.glossaries import Glossaries
-from attendo.pipeline.relay import Journey, Progress, Relay
+from attendo.pipeline.plan import Progress, TranslationPlan
 from attendo.pipeline.results import present, summarize
 from attendo.pipeline.routing import choose_routes, detect_language
 from attendo.pipeline.scoring import GivenPair
 from attendo.pipeline.streaming import Event, stream
-from attendo.saving import saving
+from attendo.registry.exports import find_bundles
+from attendo.registry.residency import Residency
+from attendo.registry.router import Router
+from attendo.registry.served import ServedModel
 from attendo.settings import Settings
-from attendo.text.languages import parse_language
 
 
 class Translator:
@@ -46,8 +46,8 @@ class Translator:
         self.settings = settings = settings or read_settings(Settings, {"model": model, **options})
         device = find_device(settings.device)
         bundles = find_bundles(settings, on_gpu=device.is_gpu)
-        self.catalog = Catalog([ServedModel(bundle, device) for bundle in bundles])
-        self._glossaries = Glossaries(settings.glossary, self.catalog)
+        self.router = Router([ServedModel(bundle, device) for bundle in bundles])
+        self._glossaries = Glossaries(settings.glossary, self.router)
         self._residency = Residency(settings.model_megabytes)
         # Unlike os.cpu_count, this one knows a container's CPU quota.
         workers = settings.threads or (1 if device.is_gpu else cpu_count())
@@ -81,8 +81,6 @@ class Translator:
         **options: Any,
     ) -> schema.TranslatedFile:
         """`progress` is told the share that is done. The options are those of `translate`."""
-        from attendo.formats.files import check_size
-
         file, request = Path(file), schema.TranslateRequest.read(text=[], **options)
         check_size(file.stat().st_size, self.settings)
         destination = saving(Path(output), source=file) if output else nullcontext()
@@ -102,36 +100,36 @@ class Translator:
 
     def detect(self, text: str | list[str]) -> schema.Detections:
         texts = schema.TextRequest.read(text=text).text
-        found = (detect_language(text, self.catalog) for text in texts)
+        found = (detect_language(text, self.router) for text in texts)
         return schema.Detections(detections=[schema.Detection(**f._asdict()) for f in found])
 
     def languages(self) -> schema.Languages:
-        return schema.Languages(pairs=[
-            schema.Pair(source=source, target=target, models=[leg.model.name for leg in legs])
-            for source, target, legs, _ in self.catalog.routes
-        ])  # fmt: skip
+        pairs = [
+            schema.Pair(source=source, target=target, models=[d.model.name for d in directions])
+            for source, target, directions, _ in self.router.routes
+        ]
+        return schema.Languages(pairs=pairs)
 
     def models(self) -> schema.Models:
-        return schema.Models(models=[model.describe() for model in self.catalog.models.values()])
+        return schema.Models(models=[model.describe() for model in self.router.models.values()])
 
     def warm_up(self) -> None:
         """A real translation by each model, which also gives the engine its first pace."""
-        for name, model in self.catalog.models.items():
+        for name, model in self.router.models.items():
             source, target = model.manifest.pairs[0]
             self.translate("The house is small.", source=source, target=target, model=name)
 
     def run_translate(self, request: schema.TranslateRequest, job: Job) -> schema.Translations:
         """For a caller that keeps the job, so as to cancel it."""
-        relay = self._plan([read_markup(text, request) for text in request.text], request)
-        self._complete(relay, job)
+        documents = self.run_documents([read_text(t, request) for t in request.text], request, job)
         with metrics.PHASE_SECONDS.labels("present").time():
-            translations = [present(journey, request) for journey in relay.journeys]
+            translations = [present(document, request) for document in documents]
         return schema.Translations(translations=translations)
 
     def run_stream(self, request: schema.TranslateRequest, job: Job) -> Iterator[Event]:
-        relay = self._plan([read_markup(text, request) for text in request.text], request)
-        with self._loaded([journey.route for journey in relay.journeys], job):
-            yield from stream(relay, job)
+        plan = self._plan([read_text(text, request) for text in request.text], request)
+        with self._residency.using(plan.models, job):
+            yield from stream(plan, job)
 
     def run_file(
         self,
@@ -141,61 +139,60 @@ class Translator:
         job: Job,
         progress: Progress | None = None,
     ) -> schema.TranslatedFile:
-        from attendo.formats.files import kind_of, read_file  # their libraries are slow to import
-
-        document = read_file(name, content, parse_language(request.target), self.settings)
-        relay = self._plan([document], request, progress)
-        (journey,) = relay.journeys
-        self._complete(relay, job)
+        original = read_file(name, content, request, self.settings)
+        (document,) = self.run_documents([original], request, job, progress)
         return schema.TranslatedFile(
-            content=journey.render(),
-            media_type=kind_of(name).media_type,
-            **dict(summarize(journey)),
+            content=document.render(),
+            media_type=format_of(name).media_type,
+            **dict(summarize(document)),
         )
+
+    def run_documents(
+        self,
+        originals: Sequence[Document[Any]],
+        request: schema.TranslateRequest,
+        job: Job,
+        progress: Progress | None = None,
+    ) -> list[DocumentTranslation]:
+        """Their sentences share batches."""
+        plan = self._plan(originals, request, progress)
+        timer = metrics.PHASE_SECONDS.labels("translate").time()
+        with self._residency.using(plan.models, job), timer:
+            for _ in plan.run(job):
+                pass
+        return plan.documents
+
+    def run_score(self, request: schema.ScoreRequest, job: Job) -> schema.Translations:
+        _check_paired(request.text, request.translation)
+        routes = choose_routes(request.text, request, self.router)
+        pairs = list(map(GivenPair.on, routes, request.text, request.translation))
+        if request.attention:
+            sizes = ((pair.direction, max(map(len, pair.tokens))) for pair in pairs)
+            attention.check_size(request.attention, sizes, self.settings.max_attention_values)
+        models = {pair.direction.model for pair in pairs}
+        with self._residency.using(models, job), metrics.PHASE_SECONDS.labels("score").time():
+            return schema.Translations(translations=[pair.score(request, job) for pair in pairs])
+
+    def beam_size(self, request: schema.TranslateRequest) -> int:
+        """The widest that the request's first tries may have, for estimating its work."""
+        defaults = (model.manifest.tuning.beam_size for model in self.router.models.values())
+        return max(request.beam_size or max(defaults), request.alternatives + 1)
 
     @metrics.PHASE_SECONDS.labels("route").time()
     def _plan(
         self,
-        documents: Sequence[Document[Any]],
+        originals: Sequence[Document[Any]],
         request: schema.TranslateRequest,
         progress: Progress | None = None,
-    ) -> Relay:
-        """Whatever is wrong with a request is found here, before a model runs."""
+    ) -> TranslationPlan:
         self._check_beam(request)
-        texts = [" ".join(block.text for block in document.blocks) for document in documents]
-        routes = choose_routes(texts, request, self.catalog)
-        glossaries = self._glossaries.on(routes, request.glossary)
-        relay = Relay(list(map(Journey, documents, routes, glossaries)), request, progress)
-        if request.attention:
-            if any(len(route.legs) > 1 for route in routes):
-                raise InvalidRequest("A translation through English has no single attention.")
-            pieces = relay.pieces(relay.journeys)
-            sizes = ((piece.translator.leg, len(piece.prompt.framed)) for piece in pieces)
-            attention.check_size(request.attention, sizes, self.settings.max_attention_values)
-        return relay
-
-    def run_score(self, request: schema.ScoreRequest, job: Job) -> schema.Translations:
-        _check_paired(request.text, request.translation)
-        routes = choose_routes(request.text, request, self.catalog)
-        pairs = list(map(GivenPair.on, routes, request.text, request.translation))
-        if request.attention:
-            sizes = ((pair.leg, max(map(len, pair.tokens))) for pair in pairs)
-            attention.check_size(request.attention, sizes, self.settings.max_attention_values)
-        with self._loaded(routes, job), metrics.PHASE_SECONDS.labels("score").time():
-            return schema.Translations(translations=[pair.score(request, job) for pair in pairs])
-
-    def _complete(self, relay: Relay, job: Job) -> None:
-        routes = [journey.route for journey in relay.journeys]
-        with self._loaded(routes, job), metrics.PHASE_SECONDS.labels("translate").time():
-            for _ in relay.run(job):
-                pass
-
-    def _loaded(self, routes: Sequence[Route], job: Job) -> AbstractContextManager[None]:
-        return self._residency.using({leg.model for route in routes for leg in route.legs}, job)
+        plan = TranslationPlan(originals, request, self.router, self._glossaries, progress)
+        plan.check_attention_size(self.settings.max_attention_values)
+        return plan
 
     def _check_beam(self, request: schema.TranslateRequest) -> None:
         widest = self.settings.max_beam_size
-        if request.beam_size > widest:
+        if (request.beam_size or 1) > widest:
             raise InvalidRequest(f"beam_size may be at most {widest}.")
         if request.alternatives >= widest:
             raise InvalidRequest(f"alternatives may be at most {widest - 1}.")

@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from benchmarks.process import BIN
 from tests.support import sentences
+from tests.support.process import BIN
 
 ASK = {"text": "It is late.", "target": "de"}
 JSON = {"Content-Type": "application/json"}

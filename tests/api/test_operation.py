@@ -10,10 +10,10 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from attendo.api.service import Service
-from attendo.errors import Unavailable
-from attendo.settings import ServerSettings
-from benchmarks.process import BIN, Server
+from attendo.api.settings import ServerSettings
+from attendo.core.errors import Unavailable
 from tests.support import sentences
+from tests.support.process import BIN, Server
 
 SMALL = {"text": "The secret is late.", "source": "en", "target": "de"}
 LARGE = SMALL | {"text": sentences.ALL, "beam_size": 8}

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from benchmarks.process import BIN
+from tests.support.process import BIN
 
 
 @pytest.fixture

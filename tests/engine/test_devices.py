@@ -10,8 +10,9 @@ import pytest
 from attendo import Translator
 from attendo.engine.devices import DeviceError, find_device, onnxruntime
 from attendo_export.exporter import export
-from benchmarks import bare, oracle
-from tests.support import families, kernels, sentences
+from tests.support import bare, families, kernels, oracle, sentences
+
+pytestmark = pytest.mark.slow
 
 GPU = os.environ.get("ATTENDO_TEST_DEVICE", "cuda")
 PRECISION = os.environ.get("ATTENDO_TEST_PRECISION", "float16")

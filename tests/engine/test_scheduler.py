@@ -4,14 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from attendo import Translator
-from attendo.engine.backlog import Backlog, Client
-from attendo.engine.borrowing import TRIAL_SECONDS, Borrower
+from attendo.core.errors import Unavailable
+from attendo.engine.idle_cores import TRIAL_SECONDS, IdleCorePolicy
 from attendo.engine.interface import Task
+from attendo.engine.queue import JobState, TaskQueue
 from attendo.engine.scheduler import SHARE, Scheduler
 from attendo.engine.search import SearchOptions
-from attendo.errors import Unavailable
-from benchmarks import bare
-from tests.support import sentences
+from tests.support import bare, sentences
 from tests.support.scripted import ScriptedModel
 
 END, POISON = 1, 666
@@ -29,21 +28,21 @@ class Rig:
 
     def __init__(self, cache_size=0, workers=1):
         self.model = ScriptedModel(copy)
-        self.backlog = Backlog(cache_size)
-        self.scheduler = Scheduler(self.backlog, workers=workers)
+        self.queue = TaskQueue(cache_size)
+        self.scheduler = Scheduler(self.queue, workers=workers)
 
     def ask(self, *sources, in_order=False):
-        client = Client(in_order=in_order)
-        self.backlog.add(client, [Task(self.model, source, OPTIONS) for source in sources])
-        return client
+        job = JobState(in_order=in_order)
+        self.queue.add(job, [Task(self.model, source, OPTIONS) for source in sources])
+        return job
 
     def step(self, times=1):
         for _ in range(times):
             self.scheduler.step()
 
 
-def answers(client):
-    found = dict(client.inbox.get() for _ in range(client.inbox.qsize()))
+def answers(job):
+    found = dict(job.inbox.get() for _ in range(job.inbox.qsize()))
     return {task.source: outcome for task, outcome in found.items()}
 
 
@@ -63,7 +62,7 @@ def test_duplicates_in_flight_are_decoded_once_even_if_the_first_client_leaves()
     first = rig.ask((2, 3))
     rig.step()
     second = rig.ask((2, 3))
-    rig.backlog.withdraw(first)
+    rig.queue.withdraw(first)
     rig.step(2)
     assert rig.model.steps == [[(2, 3)]] * 3
     assert answers(second)[2, 3][0].tokens == (2, 3, END)
@@ -73,19 +72,19 @@ def test_duplicates_in_flight_are_decoded_once_even_if_the_first_client_leaves()
 def test_the_cache_saves_a_second_decoding(cache_size, steps):
     rig = Rig(cache_size)
     for _ in range(2):
-        client = rig.ask((2,))
+        job = rig.ask((2,))
         rig.step(2)
-        assert answers(client)
+        assert answers(job)
     assert len(rig.model.steps) == steps
 
 
 def test_work_stops_when_nobody_wants_it():
     rig = Rig()
-    client = rig.ask(*((token,) * 20 for token in range(2, 200)))
+    job = rig.ask(*((token,) * 20 for token in range(2, 200)))
     rig.step()
-    rig.backlog.withdraw(client)
+    rig.queue.withdraw(job)
     rig.step()
-    assert (len(rig.model.steps), rig.backlog.waiting, rig.backlog.running) == (1, 0, 0)
+    assert (len(rig.model.steps), rig.queue.waiting, rig.queue.running) == (1, 0, 0)
 
 
 def test_a_small_job_does_not_wait_behind_a_large_one():
@@ -123,10 +122,10 @@ def test_cores_are_borrowed_only_while_no_other_worker_has_work():
 
 
 def test_borrowing_pauses_when_the_cores_do_not_come():
-    borrower = Borrower(workers=2)
-    with borrower.cores(alone=True) as first:
+    policy = IdleCorePolicy(workers=2)
+    with policy.cores(alone=True) as first:
         time.sleep(TRIAL_SECONDS)
-    with borrower.cores(alone=True) as second:
+    with policy.cores(alone=True) as second:
         assert (first, second) == (2, 1)
 
 
@@ -149,6 +148,6 @@ def test_alone_in_a_batch_and_joining_agree(bundle, beam_size):
 
         alone = [translate(text)[0] for text in texts]
         for together in translate(texts), [each[0] for each in clients.map(translate, texts)]:
-            assert sum(a != b for a, b in zip(alone, together, strict=True)) <= 1
+            assert together == alone
     with pytest.raises(Unavailable, match="closed"):
         translate("Hello.")

@@ -43,7 +43,7 @@ def test_length_penalty(penalty, best):
 
 def test_pruning_drops_only_beams_far_behind():
     tree = {(): {2: 0.55, 3: 0.4, 4: 0.05}}
-    assert [h.tokens[0] for h in search(tree, beam_size=3, prune=True)] == [2, 3]
+    assert [h.tokens[0] for h in search(tree, beam_size=3, margin=0.8)] == [2, 3]
 
 
 def test_a_prefix_is_forced_and_costs_nothing():

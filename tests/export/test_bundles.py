@@ -5,15 +5,14 @@ import pytest
 from transformers import AutoModelForSeq2SeqLM
 
 from attendo import Translator
-from attendo.bundle import MANIFEST, WEIGHTS, Bundle
-from attendo.errors import ModelError
+from attendo.core.bundle import MANIFEST, WEIGHTS, Bundle
+from attendo.core.errors import ModelError
 from attendo.settings import DEFAULT_MODEL
 from attendo_export.publishing import publishing
 from attendo_export.verification import verify
 from attendo_model.families import load_checkpoint
 from attendo_model.sources import find_source
-from benchmarks import bare, oracle
-from tests.support import sentences
+from tests.support import bare, oracle, sentences
 
 
 @pytest.mark.parametrize("beam_size", [1, 4])

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import pytest
 
 from attendo import Translator
-from attendo.errors import InvalidRequest, ModelError
+from attendo.core.errors import InvalidRequest, ModelError
 from attendo_export.exporter import export
-from benchmarks import bare, oracle
-from tests.support import families, sentences
+from tests.support import bare, families, oracle, sentences
 from tests.support.scripted import ScriptedModel
+
+pytestmark = pytest.mark.slow
 
 PAIRS = {"flan": ("en", "de"), "marian": ("zh", "en"), "m2m100": ("en", "zh"), "nllb": ("de", "no")}
 
@@ -64,15 +65,15 @@ def test_tags_find_their_language(exported, tag, language):
 
 
 def says(model, text):
-    tokens = [*model.writer.encode(text), model.manifest.end_token]
+    tokens = [*model.target_tokenizer.encode(text), model.manifest.end_token]
     forced = len(next(iter(model.manifest.targets.values())).before_target)
     script = ScriptedModel(lambda _, written: {tokens[max(0, len(written) - forced)]: 1.0})
-    model.network.new_batch = script.new_batch
+    model.runner.new_state = script.new_state
 
 
 def test_pivots_through_english(exported, bundle):
     with Translator([exported["marian"].bundle, bundle]) as translator:
-        says(translator.catalog.models["marian"], "The farmer bought a table.")
+        says(translator.router.models["marian"], "The farmer bought a table.")
         text = "The pilot。The nurse。"
         (result,) = translator.translate(
             text, source="zh", target="fr", alignment=True
@@ -87,7 +88,7 @@ def test_pivots_through_english(exported, bundle):
 
 def test_chinese_sentences_are_joined_without_spaces(exported):
     with Translator(exported["m2m100"].bundle) as translator:
-        says(translator.catalog.models["m2m100"], "blue door.")
+        says(translator.router.models["m2m100"], "blue door.")
         result = translator.translate("The shop. The map.\nThe city.", source="en", target="zh")
         assert result.translations[0].text == "blue door.blue door.\nblue door."
 

@@ -7,7 +7,7 @@ import docx
 import polib
 import pytest
 
-from attendo.errors import InvalidRequest, TooLarge
+from attendo.core.errors import InvalidRequest, TooLarge
 
 SRT = """1
 00:00:01,000 --> 00:00:02,000

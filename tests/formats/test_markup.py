@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from attendo.errors import InvalidRequest, TooLarge
+from attendo.core.errors import InvalidRequest, TooLarge
 from tests.support.scripted import answering
 
 render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render

@@ -6,12 +6,13 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import nn
 
-from attendo.errors import ModelError
+from attendo.core.errors import ModelError
 from attendo_model.families import bart, load_checkpoint
 from attendo_model.families.torch_nn import from_torch
 from attendo_model.files import read_json
-from benchmarks import oracle
-from tests.support import families
+from tests.support import families, oracle
+
+pytestmark = pytest.mark.slow
 
 BUILDERS = [
     families.flan,

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from attendo import Translator
-from attendo.errors import InvalidRequest, ModelError
+from attendo.core.errors import InvalidRequest, ModelError
 from attendo_export.exporter import export
 from attendo_model.families import load_checkpoint
 from attendo_model.training.corpus import TrainingError, read_pairs
@@ -16,7 +16,9 @@ from attendo_model.training.options import Options
 from attendo_model.training.run import Run
 from attendo_model.training.setup import train
 from attendo_model.training.state import CURVE, STATE, State
-from benchmarks.process import BIN
+from tests.support.process import BIN
+
+pytestmark = pytest.mark.slow
 
 WORDS = {"red": "rot", "dog": "hund", "sky": "himmel", "old": "alt", "tree": "baum", "way": "weg"}
 TINY = {"width": 48, "layers": 1, "dropout": 0, "batch_tokens": 300, "valid_sentences": 20}

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from attendo import Translator
-from attendo.errors import InvalidRequest, TooLarge
+from attendo.core.errors import InvalidRequest, TooLarge
 from tests.support import sentences
 from tests.support.scripted import answering
 
@@ -133,7 +133,7 @@ def test_each_text_is_detected_on_its_own(translator):
 def test_detection_needs_no_place_to_write(tmp_path):
     script = (
         f"import tempfile; tempfile.tempdir = {str(tmp_path / 'absent')!r}\n"
-        "from attendo.text.languages import detect\n"
+        "from attendo.text.detection import detect\n"
         "print(detect('Das Haus ist klein.', ['en']).language)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "de\n"

@@ -1,5 +1,6 @@
 """Models that follow a script, behind the engine's interface."""
 
+import copy
 import math
 from contextlib import contextmanager
 
@@ -13,11 +14,11 @@ class ScriptedModel:
         self.steps = []
         self.cores = []
 
-    def new_batch(self, *, slots, beam_size):
-        return ScriptedBatch(self, beam_size)
+    def new_state(self, *, slots, beam_size):
+        return ScriptedState(self, beam_size)
 
 
-class ScriptedBatch:
+class ScriptedState:
     def __init__(self, model, beam_size):
         self.model, self.beam_size, self.sources = model, beam_size, {}
 
@@ -42,17 +43,19 @@ class ScriptedBatch:
 
 @contextmanager
 def answering(translator, answer):
-    """The translator's real model says `answer(text)` instead of its own translation."""
-    (leg,) = translator.catalog.route("en", "de").legs
-    model, end = leg.model, leg.model.manifest.end_token
+    """The translator's model says `answer(text)` instead of its own translation."""
+    (direction,) = translator.router.route("en", "de").directions
+    model, end = direction.model, direction.model.manifest.end_token
 
     def script(source, written):
-        text = model.reader.decode(source[len(leg.frame.before_source) :])
-        tokens = [*model.writer.encode(answer(text)), end]
+        text = model.source_tokenizer.decode(source[len(direction.frame.before_source) :])
+        tokens = [*model.target_tokenizer.encode(answer(text)), end]
         return {tokens[len(written)]: 1.0}
 
-    model.network.new_batch = ScriptedModel(script).new_batch
+    # Another runner, so that neither a running batch nor the cache answers for the usual one.
+    usual, model.runner = model.runner, copy.copy(model.runner)
+    model.runner.new_state = ScriptedModel(script).new_state
     try:
         yield translator
     finally:
-        del model.network.new_batch
+        model.runner = usual

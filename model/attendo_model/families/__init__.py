@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from attendo.errors import ModelError
+from attendo.core.errors import ModelError
 from attendo_model.checkpoint import Checkpoint
 from attendo_model.families import m2m100, marian, own, t5
 from attendo_model.files import read_json

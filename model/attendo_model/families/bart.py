@@ -6,12 +6,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from attendo.errors import ModelError
+from attendo.core.errors import ModelError
 from attendo_model.attention import MASKED
 from attendo_model.config import Activation, TransformerConfig
 from attendo_model.files import read_json
 from attendo_model.transformer import Transformer
-from attendo_model.weights import Weights
+from attendo_model.weights import StoredTensors
 
 ACTIVATIONS: dict[str, Activation] = {
     "relu": "relu",
@@ -46,7 +46,7 @@ def search_settings(folder: Path, settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def load_network(folder: Path, settings: dict[str, Any]) -> Transformer:
-    weights, config = Weights(folder), _config(settings)
+    weights, config = StoredTensors(folder), _config(settings)
     shared = [] if config.source_vocabulary_size else ["shared", "encoder.embed_tokens"]
     tied = ["lm_head"] if config.tie_output else []
     aliases = (f"{name}.weight" for name in [*shared, "decoder.embed_tokens", *tied])
@@ -94,7 +94,9 @@ def _config(settings: dict[str, Any]) -> TransformerConfig:
     )
 
 
-def _output_bias(weights: Weights, settings: dict[str, Any], config: TransformerConfig) -> Tensor:
+def _output_bias(
+    weights: StoredTensors, settings: dict[str, Any], config: TransformerConfig
+) -> Tensor:
     bias = torch.zeros(config.vocabulary_size)
     if "final_logits_bias" in weights:
         bias = weights.take("final_logits_bias").flatten()

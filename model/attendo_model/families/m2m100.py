@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from attendo.errors import ModelError
-from attendo_model.checkpoint import Checkpoint, Marks
+from attendo.core.errors import ModelError
+from attendo.core.framing import LanguageTokens
+from attendo.core.vocabulary import Vocabulary
+from attendo_model.checkpoint import Checkpoint
 from attendo_model.families.bart import load_network, search_settings
 from attendo_model.files import read_json
-from attendo_model.vocabulary import Vocabulary
 
 SPLITTER = "sentencepiece.bpe.model"
 
@@ -28,12 +29,14 @@ def load(folder: Path, settings: dict[str, Any]) -> Checkpoint:
         source_vocabulary=vocabulary,
         target_vocabulary=vocabulary,
         sources={
-            language: Marks(after_source=(end, token))
+            language: LanguageTokens(after_source=(end, token))
             if tokenizer.get("legacy_behaviour")
-            else Marks(before_source=(token,), after_source=(end,))
+            else LanguageTokens(before_source=(token,), after_source=(end,))
             for language, token in tokens.items()
         },
-        targets={language: Marks(before_target=(token,)) for language, token in tokens.items()},
+        targets={
+            language: LanguageTokens(before_target=(token,)) for language, token in tokens.items()
+        },
         **search_settings(folder, settings),
     )
 

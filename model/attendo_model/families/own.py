@@ -1,22 +1,21 @@
 """Attendo's own checkpoints: safetensors, a versioned config, and the vocabularies."""
 
 import json
-import shutil
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from safetensors.torch import save_model
 
-from attendo.errors import ModelError
-from attendo.saving import replacing
-from attendo_model.checkpoint import Checkpoint, Marks, Network
+from attendo.core.errors import ModelError
+from attendo.core.framing import LanguageTokens
+from attendo.core.saving import replacing
+from attendo.core.vocabulary import Vocabulary
+from attendo_model.checkpoint import Checkpoint, Network
 from attendo_model.config import TransformerConfig
-from attendo_model.files import read_json
 from attendo_model.recurrent import Recurrent, RecurrentConfig
 from attendo_model.transformer import Transformer
-from attendo_model.vocabulary import Vocabulary
-from attendo_model.weights import Weights
+from attendo_model.weights import StoredTensors
 
 MODEL_TYPE = "attendo"
 FORMAT_VERSION = 1
@@ -29,9 +28,7 @@ def save(checkpoint: Checkpoint, folder: Path) -> None:
     """The config comes last, so that a folder with one is whole."""
     folder.mkdir(parents=True, exist_ok=True)
     for side, vocabulary in checkpoint.vocabularies.items():
-        with replacing(folder / f"{side}.spm") as draft:
-            shutil.copyfile(vocabulary.splitter, draft)
-        _write_json(folder / f"{side}.json", asdict(vocabulary) | {"splitter": f"{side}.spm"})
+        vocabulary.write(folder / f"{side}.json", side)
     with replacing(folder / "model.safetensors") as draft:
         save_model(checkpoint.network, str(draft))
     settings = {
@@ -39,8 +36,8 @@ def save(checkpoint: Checkpoint, folder: Path) -> None:
         "format_version": FORMAT_VERSION,
         "architecture": "recurrent" if isinstance(checkpoint.network, Recurrent) else "transformer",
         "network": asdict(checkpoint.network.config),
-        "sources": {tag: asdict(marks) for tag, marks in checkpoint.sources.items()},
-        "targets": {tag: asdict(marks) for tag, marks in checkpoint.targets.items()},
+        "sources": {tag: asdict(tokens) for tag, tokens in checkpoint.sources.items()},
+        "targets": {tag: asdict(tokens) for tag, tokens in checkpoint.targets.items()},
         **{name: getattr(checkpoint, name) for name in _SEARCH},
     }
     _write_json(folder / "config.json", settings)
@@ -52,14 +49,14 @@ def load(folder: Path, settings: dict[str, Any]) -> Checkpoint:
             f"The checkpoint in {folder} has format {version}, and this release reads up to "
             f"{FORMAT_VERSION}. Upgrade Attendo."
         )
-    source = _read_vocabulary(folder / "source.json")
+    source = Vocabulary.read(folder / "source.json")
     has_target = (folder / "target.json").exists()
     return Checkpoint(
         network=_read_network(folder, settings),
         source_vocabulary=source,
-        target_vocabulary=_read_vocabulary(folder / "target.json") if has_target else source,
-        sources=_read_marks(settings["sources"]),
-        targets=_read_marks(settings["targets"]),
+        target_vocabulary=Vocabulary.read(folder / "target.json") if has_target else source,
+        sources=_read_languages(settings["sources"]),
+        targets=_read_languages(settings["targets"]),
         **{name: settings[name] for name in _SEARCH},
     )
 
@@ -70,7 +67,7 @@ def _read_network(folder: Path, settings: dict[str, Any]) -> Network:
         network = Recurrent(RecurrentConfig(**settings["network"]))
     else:
         network = Transformer(TransformerConfig(**settings["network"]))
-    weights = Weights(folder)
+    weights = StoredTensors(folder)
     tied = network.output.weight is network.embedding.weight
     state = dict.fromkeys(_TIED, weights.take_tied(*_TIED)) if tied else {}
     state |= {name: weights.take(name) for name in network.state_dict() if name not in state}
@@ -78,14 +75,11 @@ def _read_network(folder: Path, settings: dict[str, Any]) -> Network:
     return network.eval()
 
 
-def _read_vocabulary(path: Path) -> Vocabulary:
-    fields = read_json(path)
-    splitter = path.with_name(fields.pop("splitter"))
-    return Vocabulary(splitter, **fields)
-
-
-def _read_marks(marks: dict[str, dict[str, list[int]]]) -> dict[str, Marks]:
-    return {tag: Marks(**{k: tuple(v) for k, v in each.items()}) for tag, each in marks.items()}
+def _read_languages(tokens: dict[str, dict[str, list[int]]]) -> dict[str, LanguageTokens]:
+    return {
+        tag: LanguageTokens(**{k: tuple(v) for k, v in each.items()})
+        for tag, each in tokens.items()
+    }
 
 
 def _write_json(path: Path, content: dict[str, Any]) -> None:

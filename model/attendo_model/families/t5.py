@@ -6,12 +6,13 @@ from typing import Any
 
 from torch import Tensor
 
-from attendo.errors import ModelError
-from attendo_model.checkpoint import Checkpoint, Marks
+from attendo.core.errors import ModelError
+from attendo.core.framing import LanguageTokens
+from attendo.core.vocabulary import Vocabulary, open_splitter
+from attendo_model.checkpoint import Checkpoint
 from attendo_model.config import Activation, TransformerConfig
 from attendo_model.transformer import Transformer
-from attendo_model.vocabulary import Vocabulary, open_splitter
-from attendo_model.weights import Weights
+from attendo_model.weights import StoredTensors
 
 ACTIVATIONS: dict[str, Activation] = {
     "relu": "relu",
@@ -35,7 +36,7 @@ def load(folder: Path, settings: dict[str, Any]) -> Checkpoint:
         )
     vocabulary = Vocabulary.of_splitter(folder / "spiece.model")
     tokenizer = open_splitter(vocabulary.splitter)
-    weights = Weights(folder)
+    weights = StoredTensors(folder)
     network = Transformer(_config(settings, has_output="lm_head.weight" in weights))
     weights.fill(network, _state(weights, network.config))
 
@@ -45,9 +46,9 @@ def load(folder: Path, settings: dict[str, Any]) -> Checkpoint:
         network=network.eval(),
         source_vocabulary=vocabulary,
         target_vocabulary=vocabulary,
-        sources={"en": Marks(after_source=(end_token,))},
+        sources={"en": LanguageTokens(after_source=(end_token,))},
         targets={
-            language: Marks(before_source=tuple(tokenizer.encode(task["prefix"])))
+            language: LanguageTokens(before_source=tuple(tokenizer.encode(task["prefix"])))
             for language, task in tasks.items()
         },
         start_token=settings.get("decoder_start_token_id", 0),
@@ -89,7 +90,7 @@ def _config(settings: dict[str, Any], *, has_output: bool) -> TransformerConfig:
     )
 
 
-def _state(weights: Weights, config: TransformerConfig) -> dict[str, Tensor]:
+def _state(weights: StoredTensors, config: TransformerConfig) -> dict[str, Tensor]:
     embedding = weights.take_tied(
         "shared.weight", "encoder.embed_tokens.weight", "decoder.embed_tokens.weight"
     )

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from attendo.errors import ModelError
+from attendo.core.errors import ModelError
 from attendo_model.config import Activation, TransformerConfig
 from attendo_model.transformer import Transformer
 

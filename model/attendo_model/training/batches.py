@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,8 +10,10 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from attendo.text.languages import parse_language
-from attendo_model.checkpoint import Checkpoint, Marks
+from attendo.core.framing import Frame
+from attendo.core.languages import parse_language
+from attendo.core.tokenizer import Tokenizer
+from attendo_model.checkpoint import Checkpoint
 from attendo_model.training.corpus import Pairs, TrainingError
 
 log = logging.getLogger(__name__)
@@ -29,7 +31,7 @@ class Example(NamedTuple):
     reference: str
 
 
-class Batch(NamedTuple):
+class TrainingBatch(NamedTuple):
     source: Tensor  # [sentences, source]
     source_mask: Tensor  # [sentences, source], False at padding
     inputs: Tensor  # [sentences, target]
@@ -41,29 +43,24 @@ class Direction:
     """A checkpoint, as it translates one pair of languages."""
 
     checkpoint: Checkpoint
-    source: Marks
-    target: Marks
+    frame: Frame
 
     @classmethod
     def of(cls, checkpoint: Checkpoint, source: str, target: str) -> "Direction":
-        return cls(checkpoint, _find(source, checkpoint.sources), _find(target, checkpoint.targets))
-
-    @property
-    def prefix(self) -> list[int]:
-        return [self.checkpoint.start_token, *self.target.before_target]
+        tags = _find(source, checkpoint.sources), _find(target, checkpoint.targets)
+        return cls(checkpoint, checkpoint.frame(*tags))
 
     def examples(self, pairs: Pairs) -> list[Example]:
-        checkpoint, (texts, references) = self.checkpoint, zip(*pairs, strict=True)
-        before = *self.target.before_source, *self.source.before_source
-        sources = checkpoint.source_vocabulary.encode(texts)
-        targets = checkpoint.target_vocabulary.encode(references)
+        checkpoint, frame = self.checkpoint, self.frame
+        source = Tokenizer(checkpoint.source_vocabulary)
+        target = Tokenizer(checkpoint.target_vocabulary)
         examples = [
             Example(
-                [*before, *s, *self.source.after_source],
-                [*self.prefix, *t, checkpoint.end_token],
-                r,
+                [*frame.around(source.encode(text))],
+                [*frame.before_target, *target.encode(reference), checkpoint.end_token],
+                reference,
             )
-            for s, t, r in zip(sources, targets, references, strict=True)
+            for text, reference in pairs
         ]
         limit = min(LONGEST, checkpoint.network.config.max_positions)
         kept = [example for example in examples if _length(example) <= limit]
@@ -76,11 +73,11 @@ class Direction:
         return kept
 
 
-def _find(language: str, marks: dict[str, Marks]) -> Marks:
-    for tag in sorted(marks, key=len):
+def _find(language: str, tags: Collection[str]) -> str:
+    for tag in sorted(tags, key=len):
         if parse_language(tag) == parse_language(language):
-            return marks[tag]
-    raise TrainingError(f"The model has no language {language!r} on that side: {', '.join(marks)}.")
+            return tag
+    raise TrainingError(f"The model has no language {language!r} on that side: {', '.join(tags)}.")
 
 
 def _length(example: Example) -> int:
@@ -108,7 +105,9 @@ def _fill(examples: list[Example], tokens: int) -> Iterator[list[Example]]:
     yield current
 
 
-def collate(examples: Sequence[Example], device: torch.device) -> Batch:
+def collate(examples: Sequence[Example], device: torch.device) -> TrainingBatch:
     source = pad_sequence([torch.tensor(e.source) for e in examples], True, IGNORED).to(device)
     target = pad_sequence([torch.tensor(e.target) for e in examples], True, IGNORED).to(device)
-    return Batch(source.clamp(min=0), source != IGNORED, target[:, :-1].clamp(min=0), target[:, 1:])
+    return TrainingBatch(
+        source.clamp(min=0), source != IGNORED, target[:, :-1].clamp(min=0), target[:, 1:]
+    )

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from attendo.errors import needing_extra, run_command
-from attendo.flags import with_flags
+from attendo.core.errors import needing_extra, run_command
+from attendo.core.flags import with_flags
 from attendo_model.training.options import Options
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)

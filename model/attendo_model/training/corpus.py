@@ -3,8 +3,8 @@
 import logging
 from pathlib import Path
 
-from attendo.errors import AttendoError, InvalidRequest
-from attendo.formats.encoding import decode
+from attendo.core.encoding import decode
+from attendo.core.errors import AttendoError, InvalidRequest
 
 log = logging.getLogger(__name__)
 

@@ -5,13 +5,14 @@ from pathlib import Path
 import sentencepiece
 from torch import nn
 
-from attendo_model.checkpoint import Checkpoint, Marks, Network
+from attendo.core.framing import LanguageTokens
+from attendo.core.vocabulary import Vocabulary
+from attendo_model.checkpoint import Checkpoint, Network
 from attendo_model.config import TransformerConfig
 from attendo_model.recurrent import Recurrent, RecurrentConfig
 from attendo_model.training.corpus import Pairs, TrainingError
 from attendo_model.training.options import Options
 from attendo_model.transformer import Transformer
-from attendo_model.vocabulary import Vocabulary
 
 START, END = 1, 2  # SentencePiece's defaults
 SAMPLED_SENTENCES = 1_000_000
@@ -26,8 +27,8 @@ def fresh_checkpoint(
         network=fresh_network(len(vocabulary.pieces), options),
         source_vocabulary=vocabulary,
         target_vocabulary=vocabulary,
-        sources={languages[0]: Marks(after_source=(END,))},
-        targets={languages[1]: Marks()},
+        sources={languages[0]: LanguageTokens(after_source=(END,))},
+        targets={languages[1]: LanguageTokens()},
         start_token=START,
         end_token=END,
         length_penalty=1.0,

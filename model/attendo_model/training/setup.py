@@ -8,7 +8,7 @@ from pathlib import Path
 
 import torch
 
-from attendo.text.languages import parse_language
+from attendo.core.languages import parse_language
 from attendo_model.checkpoint import Checkpoint
 from attendo_model.families import load_checkpoint, own
 from attendo_model.training.batches import Direction

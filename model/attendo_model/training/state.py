@@ -8,7 +8,7 @@ from pathlib import Path
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 
-from attendo.saving import replacing
+from attendo.core.saving import replacing
 from attendo_model.training.corpus import TrainingError
 from attendo_model.training.learner import Learner
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import sacrebleu
 import torch
 
+from attendo.core.tokenizer import Tokenizer
 from attendo_model.training.batches import Direction, Example, collate, group
 
 BATCH_TOKENS = 2000
@@ -14,7 +15,7 @@ BATCH_TOKENS = 2000
 def bleu(direction: Direction, examples: Sequence[Example]) -> float:
     groups = group(examples, BATCH_TOKENS, seed=0)
     tokens = [translation for each in groups for translation in _translate(direction, each)]
-    translations = list(map(direction.checkpoint.target_vocabulary.decode, tokens))
+    translations = list(map(Tokenizer(direction.checkpoint.target_vocabulary).decode, tokens))
     references = [example.reference for each in groups for example in each]
     return float(sacrebleu.corpus_bleu(translations, [references], force=True).score)
 
@@ -23,7 +24,9 @@ def _translate(direction: Direction, examples: Sequence[Example]) -> list[list[i
     network = direction.checkpoint.network.eval()
     device = network.output.weight.device
     source, mask, _, _ = collate(examples, device)
-    written = torch.tensor([direction.prefix] * len(examples), device=device)  # [live, length]
+    written = torch.tensor(
+        [direction.frame.before_target] * len(examples), device=device
+    )  # [live, length]
     live = torch.arange(len(examples), device=device)
     results: list[list[int]] = [[] for _ in examples]
     longest = min(2 * source.shape[1] + 4, network.config.max_positions)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from attendo import metrics
+from attendo.core.errors import Overloaded
 from attendo.engine.scheduler import effort
-from attendo.errors import Overloaded
 from attendo.settings import WIDEST_BEAM
 
 BYTES_PER_TOKEN = 3.5

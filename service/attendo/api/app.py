@@ -6,11 +6,12 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
 
-from attendo.api import deepl, files, health, libretranslate, native, pages
+from attendo.api import files, health, native, pages
+from attendo.api.compat import deepl, libretranslate
 from attendo.api.logs import RequestLog
 from attendo.api.problems import diagnose
 from attendo.api.service import Service
-from attendo.errors import AttendoError
+from attendo.core.errors import AttendoError
 
 
 def create_app(service: Service) -> FastAPI:

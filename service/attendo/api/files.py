@@ -14,7 +14,7 @@ from attendo.api.admission import estimate_effort
 from attendo.api.guard import GuardedRoute
 from attendo.api.problems import WORK_FAILURES
 from attendo.api.service import service_of
-from attendo.settings import ServerSettings
+from attendo.api.settings import ServerSettings
 from attendo.text.segments import Split
 
 FORM_OVERHEAD = 2**16
@@ -34,7 +34,7 @@ class Upload(BaseModel):
     target: str
     source: str = schema.AUTO
     model: str | None = None
-    beam_size: int = 4
+    beam_size: int | None = None
     split: Split = "lines"
 
 
@@ -49,7 +49,7 @@ async def translate_file(
     service, name = service_of(http), upload.file.filename or ""
     translator, content = service.translator, await upload.file.read()
     request = schema.TranslateRequest.read(text=[], **upload.model_dump(exclude={"file"}))
-    cost = estimate_effort(len(content), 1, request.beam_size)
+    cost = estimate_effort(len(content), 1, translator.beam_size(request))
     result = await service.run(
         http, cost, lambda job: translator.run_file(name, content, request, job)
     )

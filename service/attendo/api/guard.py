@@ -11,8 +11,8 @@ from starlette.types import Message
 
 from attendo.api.problems import diagnose
 from attendo.api.service import service_of
-from attendo.errors import Cancelled, TooLarge, Unauthorized
-from attendo.settings import ServerSettings
+from attendo.api.settings import ServerSettings
+from attendo.core.errors import Cancelled, TooLarge, Unauthorized
 
 
 class GuardedRoute(APIRoute):

@@ -56,7 +56,7 @@ async def health(http: Request, response: Response) -> Health:
         status=(await ready(http, response)).status, requests=service.admission.requests
     )
     if translator := service.loaded:
-        detail.waiting_sentences = translator.engine.backlog.waiting
+        detail.waiting_sentences = translator.engine.queue.waiting
         detail.workers = len(translator.engine.workers)
         detail.healthy_workers = sum(worker.healthy for worker in translator.engine.workers)
         detail.models = translator.models().models

@@ -7,6 +7,7 @@ from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import FileResponse
 
 from attendo.api.service import service_of
+from attendo.formats.registry import FORMATS
 
 STATIC = Path(__file__).with_name("static")
 SWAGGER = Path(find_spec("fastapi_offline").origin).with_name("static")  # type: ignore[union-attr, arg-type]
@@ -44,7 +45,8 @@ async def reference() -> FileResponse:
 @router.get("/playground/settings")
 async def settings(http: Request) -> dict[str, object]:
     """What the page has to know before its first request."""
-    from attendo.formats.files import KINDS
-
     locked = bool(service_of(http).settings.api_keys)
-    return {"locked": locked, "extensions": list(KINDS)}
+    return {
+        "locked": locked,
+        "extensions": [suffix for each in FORMATS for suffix in each.suffixes],
+    }

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from attendo import errors
+from attendo.core import errors
 
 log = structlog.get_logger()
 

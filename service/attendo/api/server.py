@@ -12,8 +12,8 @@ import uvicorn
 from attendo.api.app import create_app
 from attendo.api.logs import configure_logging
 from attendo.api.service import Service
-from attendo.errors import AttendoError
-from attendo.settings import ServerSettings
+from attendo.api.settings import ServerSettings
+from attendo.core.errors import AttendoError
 
 log = structlog.get_logger()
 

@@ -9,9 +9,9 @@ from starlette.requests import Request
 
 from attendo import metrics, schema
 from attendo.api.admission import Admission, estimate_effort
+from attendo.api.settings import ServerSettings
+from attendo.core.errors import Cancelled, DeadlinePassed, TooLarge, Unavailable
 from attendo.engine.job import Job
-from attendo.errors import Cancelled, DeadlinePassed, TooLarge, Unavailable
-from attendo.settings import ServerSettings
 from attendo.translator import Translator
 
 T = TypeVar("T")
@@ -40,7 +40,7 @@ class Service:
     def load(self) -> Translator:
         translator = Translator(settings=self.settings)
         translator.warm_up()
-        metrics.QUEUE_SENTENCES.set_function(lambda: translator.engine.backlog.waiting)
+        metrics.QUEUE_SENTENCES.set_function(lambda: translator.engine.queue.waiting)
         self.loaded = translator
         return translator
 
@@ -70,7 +70,7 @@ class Service:
         return await self.run(http, cost, lambda _: translator.detect(request.text))
 
     def weigh_request(self, request: schema.TranslateRequest) -> float:
-        return self.weigh(request.text, max(request.beam_size, request.alternatives + 1))
+        return self.weigh(request.text, self.translator.beam_size(request))
 
     def weigh(self, texts: Sequence[str], beam_size: int = 1) -> float:
         """The effort that the texts will take, if they are within the limits."""

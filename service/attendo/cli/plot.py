@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import BinaryIO
 
-from attendo.errors import InvalidRequest, needing_extra
+from attendo.core.errors import InvalidRequest, needing_extra
+from attendo.core.tokenizer import WORD_START
 from attendo.schema import SentenceAttention
-from attendo.text.tokenizer import WORD_START
 
 with needing_extra("plot", "--plot"):
     from matplotlib.figure import Figure

@@ -10,10 +10,10 @@ from rich.console import Console
 from rich.progress import Progress
 
 from attendo import schema
-from attendo.errors import InvalidRequest
-from attendo.formats.encoding import decode
-from attendo.formats.files import kind_of
-from attendo.saving import saving
+from attendo.core.encoding import decode
+from attendo.core.errors import InvalidRequest
+from attendo.core.saving import saving
+from attendo.formats.registry import format_of
 from attendo.settings import Settings
 from attendo.translator import Translator
 
@@ -27,7 +27,7 @@ def translate(
     plot: Path | None,
     options: dict[str, Any],
 ) -> None:
-    if file and kind_of(file.name).name == "docx" and not output and sys.stdout.isatty():
+    if file and format_of(file.name).name == "docx" and not output and sys.stdout.isatty():
         raise InvalidRequest("A Word file cannot be shown here. Name a file for it with -o.")
     with saving(output, source=file) if output else nullcontext(sys.stdout.buffer) as sink:
         if plot:
@@ -59,7 +59,7 @@ def _translate_and_plot(
 ) -> None:
     from attendo.cli.plot import draw
 
-    if file and kind_of(file.name).name != "text":
+    if file and format_of(file.name).name != "text":
         raise InvalidRequest("--plot needs plain text.")
     text = decode(file.read_bytes() if file else sys.stdin.buffer.read())
     with saving(plot, source=file) as image, Translator(settings=settings) as translator:

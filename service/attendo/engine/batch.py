@@ -1,142 +1,56 @@
-"""Runs a Transformer's graphs for a batch of sentences.
+"""A running batch, which sentences of one model and beam size join and leave at any step."""
 
-Tokens travel packed, one row each, so no matrix product is spent on padding. Only attention
-lays them out in a grid with a row for each sentence.
+from collections.abc import Iterable
 
-A sentence's beams share one append-only cache. Nothing in it is reordered: a beam just knows
-how far back each of its ancestors is, and the other entries are masked.
-"""
-
-from collections.abc import Mapping, Sequence
-from itertools import chain
-from typing import TYPE_CHECKING
-
-import numpy as np
-
-from attendo.bundle import Graph, graph_path
-from attendo.engine.cache import KeyValueCache
-from attendo.engine.interface import Continuations
-from attendo.engine.runtime import Array, BoundSession
-from attendo.engine.search import Beam
-
-if TYPE_CHECKING:
-    from attendo.engine.model import OnnxModel
-
-NOT_ANCESTOR = -(2**30)
-"""A distance that stays negative however often it is counted up."""
-
-GREEDY_FROM = 8
-"""Sentences. Fewer stay in the CPU's cache, and gain nothing from the greedy graph."""
+from attendo import metrics
+from attendo.engine.interface import Model
+from attendo.engine.queue import QueuedTask
+from attendo.engine.search import Hypothesis, Search
 
 
-class TransformerBatch:
-    def __init__(self, model: "OnnxModel", *, slots: int, beam_size: int) -> None:
-        self._model = model
-        self._beam_size = beam_size
-        self._may_be_greedy = beam_size == 1 and graph_path(model.bundle.folder, "greedy").exists()
-        self._self_cache = KeyValueCache("self", model.manifest.network, slots, model.device)
-        self._cross_cache = KeyValueCache("cross", model.manifest.network, slots, model.device)
-        self._bound: dict[tuple[Graph, int, int], BoundSession] = {}
-        self._occupied: set[int] = set()
-        self._source_lengths = np.ones(slots, np.int32)
-        self._entries = np.zeros(slots, np.int64)  # in each slot of the self-attention cache
-        self._newest = np.zeros(slots, np.int64)  # where the last step's entries begin
-        self._distances = np.full(  # [slots, beams, entries]
-            (slots, beam_size, self._self_cache.capacity), NOT_ANCESTOR, np.int32
-        )
-
-    def admit(self, sources: Mapping[int, Sequence[int]]) -> None:
-        slots = np.array(list(sources))
-        lengths = np.array([len(source) for source in sources.values()], np.int32)
-        longest = int(lengths.max())
-        self._fit_sources(longest)
-        self._occupied.update(sources)
-        self._source_lengths[slots] = lengths
-        self._distances[slots] = NOT_ANCESTOR
-
-        rows, positions = np.nonzero(np.arange(longest) < lengths[:, None])
-        self._bind("encode").run(
-            tokens=np.fromiter(chain.from_iterable(sources.values()), np.int64),
-            positions=positions,
-            **_layout(rows, positions, (len(slots), longest)),
-            lengths=lengths,
-            slots=slots[rows],
-        )
-
-    def step(self, beams: Mapping[int, Sequence[Beam]], cores: int = 1) -> Continuations:
-        slots, columns, parents, tokens, positions = np.array([  # each [beams]
-            (slot, column, beam.parent, beam.tokens[-1], len(beam.tokens) - 1)
-            for slot, sentence in beams.items()
-            for column, beam in enumerate(sentence)
-        ]).T  # fmt: skip
-        rows = self._slots_in_use
-        # The last step's final entries are taken back if no beam continues them.
-        self._entries[slots] = 0
-        np.maximum.at(self._entries, slots, (self._newest[slots] + parents + 1) * (positions > 0))
-        self._newest[slots] = self._entries[slots]
-        span = int(self._entries.max()) + self._beam_size
-        self._reserve_target(span)
-
-        self._distances[slots, columns] = self._distances[slots, parents] + 1
-        self._distances[slots, columns, self._entries[slots] + columns] = 0
-        counts = np.bincount(slots, minlength=rows).astype(np.int32)
-        self._entries[:rows] += counts
-
-        (states,) = self._bind(self._step_graph(len(beams)), cores).run(
-            tokens=tokens,
-            positions=positions,
-            **_layout(slots, columns, (rows, self._beam_size)),
-            counts=counts,
-            entries=self._entries[:rows].astype(np.int32),
-            source_lengths=self._source_lengths[:rows],
-            distances=self._distances[:rows, :, :span],
-        )
-        return self._model.continuations(states, self._beam_size + 1, cores)
-
-    def release(self, slot: int) -> None:
-        self._occupied.discard(slot)
-        self._entries[slot], self._source_lengths[slot] = 0, 1
+class RunningBatch:
+    def __init__(self, model: Model, beam_size: int, slots: int) -> None:
+        self.tasks: dict[int, QueuedTask] = {}
+        """By slot."""
+        self._slots = slots
+        self._searches: dict[int, Search] = {}
+        self._state = model.new_state(slots=slots, beam_size=beam_size)
 
     @property
-    def _slots_in_use(self) -> int:
-        return max(self._occupied, default=-1) + 1
+    def free(self) -> int:
+        return self._slots - len(self.tasks)
 
-    def _step_graph(self, sentences: int) -> Graph:
-        """Both give the same result, to the last bit."""
-        return "greedy" if self._may_be_greedy and sentences >= GREEDY_FROM else "step"
+    @property
+    def arriving_tokens(self) -> int:
+        """Of the sentences that have a slot, and will be encoded at the next step."""
+        arrivals = self.tasks.keys() - self._searches.keys()
+        return sum(len(self.tasks[slot].task.source) for slot in arrivals)
 
-    def _bind(self, graph: Graph, cores: int = 1) -> BoundSession:
-        """The graph sees no slot past the last one in use, so a lone sentence pays for one."""
-        key = graph, cores, self._slots_in_use
-        if key not in self._bound:
-            session = self._model.session(graph, cores)
-            buffers = self._self_cache.buffers | self._cross_cache.buffers
-            self._bound[key] = BoundSession(session, buffers, self._slots_in_use)
-        return self._bound[key]
+    def add(self, queued: QueuedTask) -> None:
+        # The lowest slot, because a step's cost grows with the highest.
+        slot = next(slot for slot in range(self._slots) if slot not in self.tasks)
+        self.tasks[slot] = queued
 
-    def _fit_sources(self, arriving: int) -> None:
-        """The cache also shrinks, because the greedy graph reads all of it."""
-        entries = self._source_lengths[: self._slots_in_use]
-        # The attention operator appends, so cross-attention needs spare entries too.
-        needed = max(arriving, entries.max(initial=0)) + self._beam_size
-        capacity = self._cross_cache.capacity
-        slack = self._step_graph(len(self._occupied)) == "greedy" and needed < capacity * 2 // 3
-        if needed > capacity or slack:
-            self._bound.clear()
-            self._cross_cache.resize(int(needed + needed // 16), entries)
+    def remove(self, slot: int) -> QueuedTask:
+        self._searches.pop(slot, None)
+        self._state.release(slot)
+        return self.tasks.pop(slot)
 
-    def _reserve_target(self, needed: int) -> None:
-        if needed > self._self_cache.capacity:
-            self._bound.clear()
-            added = needed * 3 // 2 - self._self_cache.capacity
-            self._self_cache.resize(needed * 3 // 2, self._entries)
-            self._distances = np.pad(
-                self._distances, [(0, 0), (0, 0), (0, added)], constant_values=NOT_ANCESTOR
-            )
+    def step(
+        self, slots: Iterable[int], cores: int = 1
+    ) -> list[tuple[QueuedTask, list[Hypothesis]]]:
+        """Advance the sentences in `slots` by a token. Those that end leave the batch."""
+        chosen = {slot: self.tasks[slot].task for slot in slots}
+        if new := {slot: task for slot, task in chosen.items() if slot not in self._searches}:
+            self._state.admit({slot: task.source for slot, task in new.items()})
+            self._searches.update((slot, Search(task.options)) for slot, task in new.items())
 
+        searches = {slot: self._searches[slot] for slot in chosen}
+        tokens, scores = self._state.step({slot: s.beams for slot, s in searches.items()}, cores)
+        metrics.BATCH_SENTENCES.observe(len(searches))
 
-def _layout(rows: Array, columns: Array, shape: tuple[int, int]) -> dict[str, Array]:
-    """For each cell of the grid its token (any, if it has none), and for each token its cell."""
-    grid = np.zeros(shape, np.int64)
-    grid[rows, columns] = np.arange(len(rows))
-    return {"grid": grid, "cells": rows * shape[1] + columns}
+        end = 0
+        for search in searches.values():
+            start, end = end, end + len(search.beams)
+            search.advance(tokens[start:end], scores[start:end])
+        return [(self.remove(slot), s.hypotheses) for slot, s in searches.items() if not s.beams]

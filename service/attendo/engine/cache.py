@@ -6,7 +6,8 @@ import mmap
 import numpy as np
 from numpy.typing import DTypeLike
 
-from attendo.bundle import Network
+from attendo.core.bundle import Architecture
+from attendo.core.graphs import cache_buffers
 from attendo.engine.devices import Device
 from attendo.engine.runtime import Array, Buffer
 
@@ -16,14 +17,13 @@ FIRST_CAPACITY = 64
 class KeyValueCache:
     """For each decoder layer, keys and values of shape [slots, heads, capacity, head_size]."""
 
-    def __init__(self, kind: str, network: Network, slots: int, device: Device) -> None:
+    def __init__(self, kind: str, network: Architecture, slots: int, device: Device) -> None:
         self._device = device
         self.capacity = FIRST_CAPACITY
         shape = slots, network.heads, self.capacity, network.head_size
         self.buffers = {
-            f"{kind}_{part}_{layer}": Buffer(_zeros(shape, network.cache_type), device)
-            for layer in range(network.decoder_layers)
-            for part in ("keys", "values")
+            name: Buffer(_zeros(shape, network.cache_type), device)
+            for name in cache_buffers(kind, network.decoder_layers)
         }
 
     def resize(self, capacity: int, entries: Array) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from attendo.errors import AttendoError
+from attendo.core.errors import AttendoError
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads
 os.environ.setdefault("ORT_GQA_DISABLE_FLASH_ATTENTION", "1")  # it only pays on long sequences

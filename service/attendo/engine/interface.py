@@ -13,7 +13,7 @@ class Continuations(NamedTuple):
     log_probabilities: list[list[float]]
 
 
-class Batch(Protocol):
+class DecoderState(Protocol):
     """The state of the sentences being decoded, each in a numbered slot."""
 
     def admit(self, sources: Mapping[int, Sequence[int]]) -> None:
@@ -26,7 +26,7 @@ class Batch(Protocol):
 
 
 class Model(Protocol):
-    def new_batch(self, *, slots: int, beam_size: int) -> Batch: ...
+    def new_state(self, *, slots: int, beam_size: int) -> DecoderState: ...
 
 
 class Task(NamedTuple):

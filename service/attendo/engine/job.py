@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from itertools import count, islice
 from typing import Generic, Self, TypeVar
 
-from attendo.engine.backlog import Backlog, Client
+from attendo.core.errors import AttendoError, Cancelled
 from attendo.engine.interface import Task
+from attendo.engine.queue import JobState, TaskQueue
 from attendo.engine.search import Hypothesis
-from attendo.errors import AttendoError, Cancelled
 
 T = TypeVar("T")
 
@@ -24,22 +24,22 @@ SLICE = 32
 class Job:
     """One thread runs it; any thread may cancel it."""
 
-    def __init__(self, backlog: Backlog, cores: threading.Semaphore, *, window: int) -> None:
-        self._backlog = backlog
+    def __init__(self, queue: TaskQueue, cores: threading.Semaphore, *, window: int) -> None:
+        self._queue = queue
         self._cores = cores
         self._window = window
-        self._client = Client()
+        self._state = JobState()
         self._stopped: AttendoError | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._backlog.withdraw(self._client)
+        self._queue.withdraw(self._state)
 
     def keep_order(self) -> None:
         """For a stream: sentences are decoded in order, and the first one on its own."""
-        self._client.in_order = True
+        self._state.in_order = True
 
     def run(self, routines: Iterable[Routine[T]]) -> Iterator[T]:
         """Run routines side by side, `window` at most. Their results come in order."""
@@ -48,14 +48,14 @@ class Job:
         for index in count():
             while index not in running.results:
                 self.raise_if_cancelled()
-                window = 1 if self._client.in_order and not index else self._window
-                answered = running.size and not self._client.inbox.empty()
+                window = 1 if self._state.in_order and not index else self._window
+                answered = running.size and not self._state.inbox.empty()
                 room = 0 if answered else min(SLICE, max(0, window - running.size))
                 if started := list(islice(upcoming, room)):
                     for number, routine in started:
                         running.resume(number, routine, None)
                 elif running.size:
-                    task, outcome = self._client.inbox.get()
+                    task, outcome = self._state.inbox.get()
                     if isinstance(outcome, Exception):
                         raise outcome
                     assert task is not None
@@ -63,7 +63,7 @@ class Job:
                 else:
                     return
                 if running.new_tasks:
-                    self._backlog.add(self._client, running.new_tasks)
+                    self._queue.add(self._state, running.new_tasks)
                     running.new_tasks = []
             yield running.results.pop(index)
 
@@ -84,8 +84,8 @@ class Job:
 
     def cancel(self, reason: AttendoError | None = None) -> None:
         self._stopped = reason or Cancelled("The translation was cancelled.")
-        self._backlog.withdraw(self._client)
-        self._client.inbox.put((None, self._stopped))
+        self._queue.withdraw(self._state)
+        self._state.inbox.put((None, self._stopped))
 
     def raise_if_cancelled(self) -> None:
         if self._stopped:

@@ -9,7 +9,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from attendo.bundle import WEIGHTS, Bundle, Graph, damaged, graph_path
+from attendo.core.bundle import WEIGHTS, Bundle, damaged, graph_path
+from attendo.core.graphs import Graph, Signature, updated
 from attendo.engine.devices import Device, DeviceError, onnxruntime
 
 Array = NDArray[Any]
@@ -67,7 +68,9 @@ class WeightsFile:
 class Session:
     """A loaded graph. Any number of threads may run it at once."""
 
-    def __init__(self, weights: WeightsFile, graph: Graph, device: Device, cores: int) -> None:
+    def __init__(
+        self, weights: WeightsFile, graph: Graph, signature: Signature, device: Device, cores: int
+    ) -> None:
         self._weights = weights  # which has to outlive the session
         self.device = device
         options = onnxruntime.SessionOptions()
@@ -88,7 +91,7 @@ class Session:
                 raise DeviceError(f"{path} does not load on {device}: {error}") from error
             raise damaged(weights.folder, f"{path.name} does not load: {error}") from error
         self.inputs = {node.name for node in self.native.get_inputs()}
-        self.outputs = [node.name for node in self.native.get_outputs()]
+        self.outputs = list(signature.outputs)
 
     def run(self, **inputs: Array | Resident) -> list[Array]:
         """Inputs that tracing found unused are left out."""
@@ -103,13 +106,13 @@ class BoundSession:
         self._session = session
         self._device = session.device.kind, session.device.index
         self._binding = session.native.io_binding()
-        self._results = [name for name in session.outputs if not name.endswith("_updated")]
+        self._results = session.outputs
         self._clear_results()
         for name in session.inputs & buffers.keys():
             buffer = buffers[name]
             place = buffer.dtype, (rows, *buffer.shape[1:]), buffer.value.data_ptr()
             self._binding.bind_input(name, *self._device, *place)
-            self._binding.bind_output(f"{name}_updated", *self._device, *place)
+            self._binding.bind_output(updated(name), *self._device, *place)
 
     def run(self, **inputs: Array) -> list[Resident]:
         """The results stay on the device, and last until the next run."""

@@ -2,17 +2,17 @@
 
 from collections import Counter
 
-from attendo.engine.backlog import Backlog, Client, Outcome, Ticket
-from attendo.engine.borrowing import Borrower
+from attendo.engine.batch import RunningBatch
+from attendo.engine.idle_cores import IdleCorePolicy
 from attendo.engine.interface import Model, Task
-from attendo.engine.pool import Pool
+from attendo.engine.queue import JobState, Outcome, QueuedTask, TaskQueue
 
 MAX_SLOTS = 64
 MAX_BEAMS = 160
-"""In one pool. A wider batch is no faster, and takes more memory."""
+"""In one batch. A wider batch is no faster, and takes more memory."""
 
 ENCODER_BATCH = 4
-"""A large job's sentences join a busy pool this many at a time, for the encoder's sake."""
+"""A large job's sentences join a busy batch this many at a time, for the encoder's sake."""
 
 ENCODER_TOKENS = 200
 """In one step. The encoder gains nothing from more, and its memory grows with them."""
@@ -31,80 +31,80 @@ def effort(tokens: float, beam_size: int) -> float:
 
 
 class Scheduler:
-    def __init__(self, backlog: Backlog, *, workers: int, breadth: int = 1) -> None:
+    def __init__(self, queue: TaskQueue, *, workers: int, breadth: int = 1) -> None:
         """`breadth` multiplies the limits on a batch."""
         self._breadth = breadth
-        self._backlog = backlog
+        self._queue = queue
         self._workers = workers
-        self._borrower = Borrower(workers)
-        self._pools: dict[tuple[Model, int], Pool] = {}
+        self._idle_cores = IdleCorePolicy(workers)
+        self._batches: dict[tuple[Model, int], RunningBatch] = {}
 
     @property
     def load(self) -> int:
-        return sum(len(pool.tickets) for pool in self._pools.values())
+        return sum(len(batch.tasks) for batch in self._batches.values())
 
     def step(self) -> float:
         """Drop what nobody wants, take in what fits, advance by a token, and return the effort."""
         self._drop_unwanted()
-        if self._backlog.waiting:
-            fair_load = -(-(self._backlog.waiting + self._backlog.running) // self._workers)
-            self._backlog.take(fair_load - self.load, self._place)
+        if self._queue.waiting:
+            fair_load = -(-(self._queue.waiting + self._queue.running) // self._workers)
+            self._queue.take(fair_load - self.load, self._place)
         if self.load:
             self.free_memory()
         chosen = self._choose()
-        alone = self._backlog.waiting + self._backlog.running == self.load <= SMALL_JOB
+        alone = self._queue.waiting + self._queue.running == self.load <= SMALL_JOB
         for key, slots in chosen.items():
-            pool = self._pools[key]
+            batch = self._batches[key]
             try:
-                with self._borrower.cores(alone=alone) as cores:
-                    finished: list[tuple[Ticket, Outcome]] = [*pool.step(slots, cores)]
+                with self._idle_cores.cores(alone=alone) as cores:
+                    finished: list[tuple[QueuedTask, Outcome]] = [*batch.step(slots, cores)]
             except Exception:
                 # Any one sentence may be the cause, and the others must not pay for it.
-                del self._pools[key]
-                finished = [(ticket, _decode_alone(ticket)) for ticket in pool.tickets.values()]
-            for ticket, outcome in finished:
-                self._backlog.finish(ticket, outcome)
+                del self._batches[key]
+                finished = [(queued, _decode_alone(queued)) for queued in batch.tasks.values()]
+            for queued, outcome in finished:
+                self._queue.finish(queued, outcome)
         return sum(effort(len(slots), beam_size) for (_, beam_size), slots in chosen.items())
 
     def free_memory(self) -> None:
-        """Give back the caches of empty pools."""
-        self._pools = {key: pool for key, pool in self._pools.items() if pool.tickets}
+        """Give back the caches of empty batches."""
+        self._batches = {key: batch for key, batch in self._batches.items() if batch.tasks}
 
     def _drop_unwanted(self) -> None:
-        for pool in self._pools.values():
-            for slot, ticket in list(pool.tickets.items()):
-                if ticket.clients[0].gone and self._backlog.drop_if_unwanted(ticket):
-                    pool.remove(slot)
+        for batch in self._batches.values():
+            for slot, queued in list(batch.tasks.items()):
+                if queued.jobs[0].gone and self._queue.drop_if_unwanted(queued):
+                    batch.remove(slot)
 
-    def _place(self, ticket: Ticket, client: Client) -> bool:
-        pool = self._pool_for(ticket.task)
-        needed, arriving = 1, pool.arriving_tokens
-        if client.size > SMALL_JOB:
+    def _place(self, queued: QueuedTask, job: JobState) -> bool:
+        batch = self._batch_for(queued.task)
+        needed, arriving = 1, batch.arriving_tokens
+        if job.size > SMALL_JOB:
             needed = SPARE_SLOTS + (1 if arriving else ENCODER_BATCH)
-        if pool.free < needed or arriving >= ENCODER_TOKENS * self._breadth:
+        if batch.free < needed or arriving >= ENCODER_TOKENS * self._breadth:
             return False
-        pool.add(ticket)
+        batch.add(queued)
         return True
 
-    def _pool_for(self, task: Task) -> Pool:
+    def _batch_for(self, task: Task) -> RunningBatch:
         beam_size = task.options.beam_size
         key = task.model, beam_size
-        if key not in self._pools:
+        if key not in self._batches:
             self.free_memory()
             slots = self._breadth * min(MAX_SLOTS, MAX_BEAMS // beam_size)
-            self._pools[key] = Pool(*key, max(slots, SPARE_SLOTS + ENCODER_BATCH))
-        return self._pools[key]
+            self._batches[key] = RunningBatch(*key, max(slots, SPARE_SLOTS + ENCODER_BATCH))
+        return self._batches[key]
 
     def _choose(self) -> dict[tuple[Model, int], list[int]]:
-        """The slots of each pool that advance. Short steps are what keeps a small job quick."""
+        """The slots of each batch that advance. Short steps are what keeps a small job quick."""
         running = [
-            (key, slot, ticket.owner)
-            for key, pool in self._pools.items()
-            for slot, ticket in pool.tickets.items()
-            if ticket.owner
+            (key, slot, queued.owner)
+            for key, batch in self._batches.items()
+            for slot, queued in batch.tasks.items()
+            if queued.owner
         ]
         share = SHARE * min((owner.size for _, _, owner in running), default=0)
-        advancing: Counter[Client] = Counter()
+        advancing: Counter[JobState] = Counter()
         chosen: dict[tuple[Model, int], list[int]] = {}
         for key, slot, owner in running:
             if advancing[owner] < share:
@@ -113,11 +113,11 @@ class Scheduler:
         return chosen
 
 
-def _decode_alone(ticket: Ticket) -> Outcome:
+def _decode_alone(queued: QueuedTask) -> Outcome:
     try:
-        pool = Pool(ticket.task.model, ticket.task.options.beam_size, slots=1)
-        pool.add(ticket)
-        while not (finished := pool.step([0])):
+        batch = RunningBatch(queued.task.model, queued.task.options.beam_size, slots=1)
+        batch.add(queued)
+        while not (finished := batch.step([0])):
             pass
     except Exception as error:
         return error

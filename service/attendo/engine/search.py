@@ -9,11 +9,8 @@ from dataclasses import dataclass
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
-MARGIN = 0.8
-"""Pruning drops a beam whose log-probability is this far behind the best."""
-
 MERGE_AFTER = 2
-"""It also drops a beam that ends in the same tokens as a better one: they would go on alike."""
+"""Pruning drops a beam that ends in the same tokens as a better one: they would go on alike."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,8 +22,12 @@ class SearchOptions:
     beam_size: int = 1
     length_penalty: float = 1.0
     early_stopping: bool = True
-    prune: bool = False
-    """Drop beams that are unlikely to win. This is faster, and finds fewer alternatives."""
+    margin: float = math.inf
+    """Beams this far behind the best are pruned. That is faster, and finds fewer alternatives."""
+
+    @property
+    def prune(self) -> bool:
+        return self.margin < math.inf
 
 
 class Beam(NamedTuple):
@@ -66,7 +67,7 @@ class Search:
             for token, score in zip(tokens[parent], scores[parent], strict=True)
         ]
         candidates.sort(key=itemgetter(0), reverse=True)
-        floor = candidates[0][0] - MARGIN if options.prune else -math.inf
+        floor = candidates[0][0] - options.margin
 
         beams: list[Beam] = []
         for rank, (log_probability, parent, token) in enumerate(candidates):

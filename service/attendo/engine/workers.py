@@ -6,10 +6,10 @@ import time
 from typing import Self
 from weakref import WeakSet
 
-from attendo.engine.backlog import Backlog
+from attendo.core.errors import Unavailable
 from attendo.engine.job import Job
+from attendo.engine.queue import TaskQueue
 from attendo.engine.scheduler import MAX_SLOTS, Scheduler
-from attendo.errors import Unavailable
 
 IDLE_SECONDS = 5.0
 """After this long with nothing to do, a worker gives its caches back."""
@@ -24,9 +24,9 @@ PACE_HALF_LIFE = 10.0
 
 
 class Worker(threading.Thread):
-    def __init__(self, backlog: Backlog, scheduler: Scheduler, closing: threading.Event) -> None:
+    def __init__(self, queue: TaskQueue, scheduler: Scheduler, closing: threading.Event) -> None:
         super().__init__(name="attendo-worker", daemon=True)
-        self._backlog = backlog
+        self._queue = queue
         self._scheduler = scheduler
         self._closing = closing
         self._heartbeat = time.monotonic()
@@ -54,9 +54,9 @@ class Worker(threading.Thread):
         self.recent_seconds = self.recent_seconds * decay + seconds
 
     def _wait_for_work(self) -> bool:
-        with self._backlog.changed:
-            return self._backlog.changed.wait_for(
-                lambda: bool(self._backlog.waiting) or self._closing.is_set(), IDLE_SECONDS
+        with self._queue.changed:
+            return self._queue.changed.wait_for(
+                lambda: bool(self._queue.waiting) or self._closing.is_set(), IDLE_SECONDS
             )
 
 
@@ -64,14 +64,14 @@ class Engine:
     def __init__(self, *, workers: int, cache_size: int = 0, on_gpu: bool = False) -> None:
         breadth = GPU_BREADTH if on_gpu else 1
         self._window = 8 * MAX_SLOTS * breadth * workers
-        self.backlog = Backlog(cache_size)
+        self.queue = TaskQueue(cache_size)
         self._cores = threading.Semaphore(workers)
         self._closing = threading.Event()
         self._jobs: WeakSet[Job] = WeakSet()
         self.workers = [
             Worker(
-                self.backlog,
-                Scheduler(self.backlog, workers=workers, breadth=breadth),
+                self.queue,
+                Scheduler(self.queue, workers=workers, breadth=breadth),
                 self._closing,
             )
             for _ in range(workers)
@@ -86,10 +86,10 @@ class Engine:
         self.close()
 
     def job(self) -> Job:
-        with self.backlog.changed:
+        with self.queue.changed:
             if self._closing.is_set():
                 raise Unavailable("The translator has been closed.")
-            job = Job(self.backlog, self._cores, window=self._window)
+            job = Job(self.queue, self._cores, window=self._window)
             self._jobs.add(job)
         return job
 
@@ -101,10 +101,10 @@ class Engine:
         return len(self.workers) * done / seconds if done else math.inf
 
     def close(self) -> None:
-        with self.backlog.changed:
+        with self.queue.changed:
             self._closing.set()
             for job in self._jobs:
                 job.cancel(Unavailable("The translator was closed before it had finished."))
-            self.backlog.changed.notify_all()
+            self.queue.changed.notify_all()
         for worker in self.workers:
             worker.join(STALL_SECONDS)

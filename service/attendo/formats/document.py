@@ -48,8 +48,3 @@ class Document(Generic[T]):
 
 def plain_text(content: Content) -> str:
     return "".join(part if isinstance(part, str) else plain_text(part.content) for part in content)
-
-
-def read_text(text: str) -> Document[str]:
-    block = Block([text])
-    return Document([block], lambda: block.text)

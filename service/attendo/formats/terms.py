@@ -4,8 +4,8 @@ import csv
 import io
 from pathlib import Path
 
-from attendo.errors import InvalidRequest
-from attendo.formats.encoding import decode
+from attendo.core.encoding import decode
+from attendo.core.errors import InvalidRequest
 
 
 def read_terms(path: Path) -> dict[str, str]:

@@ -6,15 +6,15 @@ from typing import Literal, NamedTuple
 
 import regex
 
+from attendo.core.tokenizer import UNKNOWN
 from attendo.engine.search import Hypothesis
-from attendo.models.served import Leg
-from attendo.text.checks import NUMBER, Problem, find_problems
+from attendo.registry.served import ModelDirection
+from attendo.text.checks import NUMBER, Fault, find_faults
 from attendo.text.folding import fold, unfold_copies
 from attendo.text.glossary import Term, count_uses
 from attendo.text.masking import LETTERS, Mask
-from attendo.text.protection import Span
 from attendo.text.segments import Segment
-from attendo.text.tokenizer import UNKNOWN
+from attendo.text.spans import Span
 
 _CAPITAL = regex.compile(r"\p{Lu}(?!\d)")  # but not a stand-in's
 _FIRST_LETTER = regex.compile(r"(?<=^\W*)\p{Ll}|\bi\b")
@@ -34,24 +34,30 @@ class Wording(NamedTuple):
     """With a capital and a full stop, which is all that some models have seen."""
 
 
+DEFAULT_WORDING = Wording()
+
+
 class Candidate(NamedTuple):
     text: str
-    problems: frozenset[Problem]
+    faults: frozenset[Fault]
     source_tokens: tuple[int, ...]
     """As the model saw them."""
     hypothesis: Hypothesis
 
 
 class Prompt:
-    def __init__(self, segment: Segment, leg: Leg, wording: Wording = Wording()) -> None:  # noqa: B008
-        self._leg = leg
+    def __init__(
+        self, segment: Segment, direction: ModelDirection, wording: Wording = DEFAULT_WORDING
+    ) -> None:
+        self.segment = segment
+        self.direction = direction
         self._terms = Counter(term.target for term in segment.terms)
         self._source, spans = _with_terms(segment, wording)
         if wording.hide_numbers:
             spans += (Span(*match.span()) for match in NUMBER.finditer(self._source))
         self.mask = Mask(self._source, spans, wording.letter)
 
-        text = fold(self.mask.text, leg.model.reader)
+        text = fold(self.mask.text, direction.model.source_tokenizer)
         self._capitals = text.isupper() and bool(_SHOUT.search(text))  # not just an acronym
         if self._capitals:
             text = _CAPITAL.sub(lambda match: match[0].lower(), text)
@@ -60,39 +66,41 @@ class Prompt:
             text = _FIRST_LETTER.sub(lambda match: match[0].upper(), text)
         self._added_stop = wording.as_sentence and text[-1:].isalnum()
         self._text = text + "." * self._added_stop
-        self.tokens = leg.model.reader.encode(self._text)
-        self.framed = leg.frame.around(self.tokens)
+        self.tokens = direction.model.source_tokenizer.encode(self._text)
+        self.framed = direction.frame.around(self.tokens)
 
     def read(self, hypothesis: Hypothesis) -> Candidate:
-        model = self._leg.model
+        model = self.direction.model
         finished = hypothesis.tokens[-1:] == (model.manifest.end_token,)
         tokens = hypothesis.tokens[:-1] if finished else hypothesis.tokens
-        text = model.spellers[self._leg.target].repair(model.writer.decode(tokens))
+        text = model.spellers[self.direction.target].repair(model.target_tokenizer.decode(tokens))
 
-        problems = self._check(text, tokens)
+        faults = self._check(text, tokens)
         if not finished:
-            problems.add(Problem.LENGTH_LIMIT)
+            faults.add(Fault.LENGTH_LIMIT)
         wordless = not any(map(str.isalnum, self.mask.without_stand_ins(text)))
         text = self._source if wordless else self._restore(text)  # the user's words, if no others
         for term, count in self._terms.items():
             if max(count_uses(form, text) for form in (term, term.upper())) < count:
-                problems.add(Problem.TERM_MISSING)
-        return Candidate(text, frozenset(problems), self.framed, hypothesis)
+                faults.add(Fault.TERM_MISSING)
+        return Candidate(text, frozenset(faults), self.framed, hypothesis)
 
-    def _check(self, text: str, tokens: Sequence[int]) -> set[Problem]:
-        length = max(1, len(self.tokens))
+    def _check(self, text: str, tokens: Sequence[int]) -> set[Fault]:
+        length, tuning = max(1, len(self.tokens)), self.direction.model.manifest.tuning
         plain_source, plain = map(self.mask.without_stand_ins, (self._checked, text))
-        problems = set()
+        faults = set()
         if any(map(str.isalpha, plain_source)):  # it may be just a hidden term
-            problems = find_problems(plain_source, plain, len(tokens) / length, length)
+            faults = find_faults(plain_source, plain, len(tokens) / length, length, tuning)
         if UNKNOWN in text:
-            problems.add(Problem.UNKNOWN_CHARACTER)
+            faults.add(Fault.UNKNOWN_CHARACTER)
         if not self.mask.is_intact(text):
-            problems.add(Problem.PLACEMENT_GUESSED)
-        return problems
+            faults.add(Fault.PLACEMENT_GUESSED)
+        return faults
 
     def _restore(self, text: str) -> str:
-        text = unfold_copies(text.replace(UNKNOWN, ""), self._source, self._leg.model.reader)
+        text = unfold_copies(
+            text.replace(UNKNOWN, ""), self._source, self.direction.model.source_tokenizer
+        )
         if self._added_stop:
             text = text.removesuffix(".")
         elif self._text[-1:] in _PAUSES and text.endswith("."):

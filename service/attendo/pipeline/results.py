@@ -1,4 +1,4 @@
-"""Turns finished journeys into what the caller is given."""
+"""Turns finished documents into what the caller is given."""
 
 import textwrap
 from collections.abc import Iterable, Iterator
@@ -6,39 +6,40 @@ from collections.abc import Iterable, Iterator
 import regex
 
 from attendo import schema
-from attendo.pipeline.passage import Passage, confidence
-from attendo.pipeline.relay import Journey
-from attendo.text.checks import MESSAGES, Problem
-from attendo.text.protection import Span
+from attendo.pipeline import attention
+from attendo.pipeline.block import BlockTranslation, confidence
+from attendo.pipeline.document import DocumentTranslation
+from attendo.text.checks import MESSAGES, Fault
+from attendo.text.spans import Span
 
 _OBJECT = regex.compile(r"\p{Co}")
 
 
-def present(journey: Journey, request: schema.TranslateRequest) -> schema.Translation:
-    translation = schema.Translation(text=journey.render(), **dict(summarize(journey)))
+def present(document: DocumentTranslation, request: schema.TranslateRequest) -> schema.Translation:
+    translation = schema.Translation(text=document.render(), **dict(summarize(document)))
     if request.format == "text":
-        (passage,) = journey.passages
+        (block,) = document.blocks
         if request.alternatives:
             translation.alternatives = [
                 schema.Alternative(text=text, confidence=confidence)
-                for text, confidence in passage.alternatives(request.alternatives)
+                for text, confidence in block.alternatives(request.alternatives)
             ]
         if request.alignment:
-            translation.alignment = word_pairs(passage.links())
+            translation.alignment = word_pairs(block.links())
         if request.attention:
-            translation.sentences = list(_attention(passage))
+            translation.sentences = list(_attention(block))
     return translation
 
 
-def summarize(journey: Journey) -> schema.Summary:
-    chosen = [candidate for passage in journey.passages for candidate in passage.chosen]
+def summarize(document: DocumentTranslation) -> schema.Summary:
+    chosen = [candidate for block in document.blocks for candidate in block.chosen]
     return schema.Summary(
-        source=journey.route.source,
-        source_confidence=journey.route.confidence,
-        target=journey.route.target,
-        models=[leg.model.name for leg in journey.route.legs] if chosen else [],
+        source=document.route.source,
+        source_confidence=document.route.confidence,
+        target=document.route.target,
+        models=[direction.model.name for direction in document.route.directions] if chosen else [],
         confidence=confidence(chosen),
-        warnings=caveats(problem for passage in journey.passages for problem in passage.problems),
+        warnings=warnings_for(fault for block in document.blocks for fault in block.faults),
     )
 
 
@@ -46,10 +47,10 @@ def word_pairs(links: Iterable[tuple[Span, Span]]) -> list[schema.WordPair]:
     return [schema.WordPair(source=source, target=target) for source, target in links]
 
 
-def caveats(problems: Iterable[tuple[Problem, str]]) -> list[schema.Caveat]:
+def warnings_for(faults: Iterable[tuple[Fault, str]]) -> list[schema.TranslationWarning]:
     return [
-        schema.Caveat(code=problem, message=f"{MESSAGES[problem]}: “{_opening(sentence)}”")
-        for problem, sentence in problems
+        schema.TranslationWarning(code=fault, message=f"{MESSAGES[fault]}: “{_opening(sentence)}”")
+        for fault, sentence in faults
     ]
 
 
@@ -57,7 +58,9 @@ def _opening(sentence: str) -> str:
     return textwrap.shorten(_OBJECT.sub("…", sentence[:200]), 80, placeholder=" …")
 
 
-def _attention(passage: Passage) -> Iterator[schema.SentenceAttention]:
-    for sentence, target in zip(passage.sentences, passage.target_spans(), strict=True):
+def _attention(block: BlockTranslation) -> Iterator[schema.SentenceAttention]:
+    for sentence, target in zip(block.sentences, block.target_spans(), strict=True):
         assert sentence.weights
-        yield sentence.weights.at(Span(sentence.segment.start, sentence.segment.end), target)
+        yield attention.place(
+            sentence.weights, Span(sentence.segment.start, sentence.segment.end), target
+        )

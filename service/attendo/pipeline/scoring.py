@@ -4,36 +4,37 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
+from attendo.core.errors import InvalidRequest, TooLarge
 from attendo.engine.job import Job
-from attendo.errors import InvalidRequest, TooLarge
-from attendo.models.catalog import Route
-from attendo.models.served import Leg
 from attendo.pipeline import attention
-from attendo.pipeline.alignment import align
-from attendo.pipeline.results import caveats, word_pairs
+from attendo.pipeline.passes import forward_pass
+from attendo.pipeline.results import warnings_for, word_pairs
+from attendo.pipeline.tags.alignment import align
+from attendo.registry.router import ModelRoute
+from attendo.registry.served import ModelDirection
 from attendo.schema import ScoreRequest, Translation
-from attendo.text.checks import Problem
-from attendo.text.protection import Span
+from attendo.text.checks import Fault
 from attendo.text.segments import Segment
+from attendo.text.spans import Span
 
 
 @dataclass(frozen=True)
 class GivenPair:
     text: str
     translation: str
-    leg: Leg
+    direction: ModelDirection
 
     @classmethod
-    def on(cls, route: Route, text: str, translation: str) -> "GivenPair":
-        if len(route.legs) != 1:
+    def on(cls, route: ModelRoute, text: str, translation: str) -> "GivenPair":
+        if len(route.directions) != 1:
             raise InvalidRequest(
                 f"Scoring needs a model for {route.source}-{route.target} itself. None is served."
             )
-        pair = cls(text, translation, route.legs[0])
-        manifest = pair.leg.model.manifest
+        pair = cls(text, translation, route.directions[0])
+        manifest = pair.direction.model.manifest
         limits = manifest.max_source_tokens, manifest.max_target_tokens
         for side, tokens, limit in zip(("text", "translation"), pair.tokens, limits, strict=True):
-            if (length := len(tokens) + len(pair.leg.frame.before_target)) > limit:
+            if (length := len(tokens) + len(pair.direction.frame.before_target)) > limit:
                 raise TooLarge(
                     f"A {side} has {length:,} tokens, and the model reads {limit:,}. "
                     "Score it a sentence at a time."
@@ -42,38 +43,43 @@ class GivenPair:
 
     @cached_property
     def tokens(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
-        model = self.leg.model
+        model = self.direction.model
         return (
-            self.leg.frame.around(model.reader.encode(self.text)),
-            (*model.writer.encode(self.translation), model.manifest.end_token),
+            self.direction.frame.around(model.source_tokenizer.encode(self.text)),
+            (*model.target_tokenizer.encode(self.translation), model.manifest.end_token),
         )
 
     def score(self, request: ScoreRequest, job: Job) -> Translation:
-        leg, (source, target) = self.leg, self.tokens
+        direction, (source, target) = self.direction, self.tokens
         with job.core():
-            reading = leg.read(source, target)
-            scores = leg.model.network.log_probabilities(reading.states[-len(target) :], target)
+            reading = forward_pass(direction, source, target)
+            scores = direction.model.runner.log_probabilities(
+                reading.states[-len(target) :], target
+            )
         unreadable = (
-            leg.model.reader.unknown_token in source or leg.model.writer.unknown_token in target
+            direction.model.source_tokenizer.unknown_token in source
+            or direction.model.target_tokenizer.unknown_token in target
         )
         result = Translation(
             text=self.translation,
-            source=leg.source,
-            target=leg.target,
-            models=[leg.model.name],
+            source=direction.source,
+            target=direction.target,
+            models=[direction.model.name],
             confidence=math.exp(scores.mean()),
             log_probability=float(scores.sum()),
-            warnings=caveats([(Problem.UNKNOWN_CHARACTER, self.text)] * unreadable),
+            warnings=warnings_for([(Fault.UNKNOWN_CHARACTER, self.text)] * unreadable),
         )
         whole = Span(0, len(self.text))
         if request.attention:
             with job.core():
-                weights = attention.weigh(request.attention, leg, source, target)
-            result.sentences = [weights.at(whole, Span(0, len(self.translation)))]
+                weights = attention.weigh(request.attention, direction, source, target)
+            result.sentences = [attention.place(weights, whole, Span(0, len(self.translation)))]
         if request.alignment:
             with job.core():
                 words = align(
-                    leg, Segment.scan(self.text, whole, leg.model.reader), self.translation
+                    direction,
+                    Segment.scan(self.text, whole, direction.model.source_tokenizer),
+                    self.translation,
                 )
             result.alignment = word_pairs(words.links())
         return result

@@ -7,10 +7,11 @@ from enum import StrEnum
 
 import regex
 
-from attendo.text.protection import SPACELESS
+from attendo.core.tuning import Tuning
+from attendo.text.scripts import SPACELESS
 
 
-class Problem(StrEnum):
+class Fault(StrEnum):
     """Each value is a warning's code. They are listed from the worst to the mildest."""
 
     LENGTH_LIMIT = "length_limit"
@@ -24,21 +25,21 @@ class Problem(StrEnum):
     PLACEMENT_GUESSED = "placement_guessed"
 
 
-def severity(problems: Collection[Problem]) -> list[bool]:
-    """Sorts so that any problem outweighs all milder ones together."""
-    return [problem in problems for problem in Problem]
+def severity(faults: Collection[Fault]) -> list[bool]:
+    """Sorts so that any fault outweighs all milder ones together."""
+    return [fault in faults for fault in Fault]
 
 
 MESSAGES = {
-    Problem.LENGTH_LIMIT: "The translation reached the length limit",
-    Problem.UNFINISHED: "The translation breaks off before its end",
-    Problem.REPETITION: "The translation repeats itself, and the source does not",
-    Problem.IMPLAUSIBLE_LENGTH: "The translation is much shorter or longer than the source",
-    Problem.NUMBER_CHANGED: "A number in the source is not in the translation",
-    Problem.TERM_MISSING: "A glossary term is not in the translation",
-    Problem.UNTRANSLATED: "The model returned the source untranslated",
-    Problem.UNKNOWN_CHARACTER: "The model has no token for a character, which is left out",
-    Problem.PLACEMENT_GUESSED: "Protected text is all there, but its place had to be guessed",
+    Fault.LENGTH_LIMIT: "The translation reached the length limit",
+    Fault.UNFINISHED: "The translation breaks off before its end",
+    Fault.REPETITION: "The translation repeats itself, and the source does not",
+    Fault.IMPLAUSIBLE_LENGTH: "The translation is much shorter or longer than the source",
+    Fault.NUMBER_CHANGED: "A number in the source is not in the translation",
+    Fault.TERM_MISSING: "A glossary term is not in the translation",
+    Fault.UNTRANSLATED: "The model returned the source untranslated",
+    Fault.UNKNOWN_CHARACTER: "The model has no token for a character, which is left out",
+    Fault.PLACEMENT_GUESSED: "Protected text is all there, but its place had to be guessed",
 }
 
 NUMBER = regex.compile(r"\d++(?:[.,:]\d++)*+")
@@ -61,18 +62,20 @@ _LOOP = regex.compile(r"(.{2,60}?)\1{2,}+")
 _INNER_STOP = regex.compile(r"\p{Ll}{3}[.!?]+[\"”]? \W?\p{L}")
 
 
-def find_problems(source: str, translation: str, token_ratio: float, tokens: int) -> set[Problem]:
+def find_faults(
+    source: str, translation: str, token_ratio: float, tokens: int, tuning: Tuning
+) -> set[Fault]:
     """Both texts are without stand-ins. The source has `tokens`; the translation, so many times."""
     source_words, words = _WORD.findall(source.casefold()), _WORD.findall(translation.casefold())
     failures = {
-        Problem.REPETITION: _repeats(source_words, words),
-        Problem.IMPLAUSIBLE_LENGTH: not words
-        or _is_implausible(source, translation, token_ratio, tokens),
-        Problem.UNFINISHED: tokens >= LONG and _breaks_off(source, translation),
-        Problem.NUMBER_CHANGED: _loses_number(source, translation),
-        Problem.UNTRANSLATED: _is_echo(source, source_words, words),
+        Fault.REPETITION: _repeats(source_words, words),
+        Fault.IMPLAUSIBLE_LENGTH: not words
+        or _is_implausible(source, translation, token_ratio, tokens, tuning),
+        Fault.UNFINISHED: tokens >= LONG and _breaks_off(source, translation),
+        Fault.NUMBER_CHANGED: _loses_number(source, translation),
+        Fault.UNTRANSLATED: _is_echo(source, source_words, words),
     }
-    return {problem for problem, failed in failures.items() if failed}
+    return {fault for fault, failed in failures.items() if failed}
 
 
 def _repeats(source_words: list[str], words: list[str]) -> bool:
@@ -102,11 +105,13 @@ def _longest_loop(words: list[str]) -> int:
     return max((count for count, whole_words in counts if whole_words or count > 3), default=0)
 
 
-def _is_implausible(source: str, translation: str, token_ratio: float, tokens: int) -> bool:
+def _is_implausible(
+    source: str, translation: str, token_ratio: float, tokens: int, tuning: Tuning
+) -> bool:
     # Short sentences vary more, which the allowance in tokens makes up for.
     loses_sentence = len(_INNER_STOP.findall(translation)) < len(_INNER_STOP.findall(source))
-    shortest = 0.8 if loses_sentence else 0.6 - 2 / tokens
-    return not shortest <= token_ratio <= 2.5 + 5 / tokens
+    shortest = tuning.shortest_ratio + (0.2 if loses_sentence else -2 / tokens)
+    return not shortest <= token_ratio <= tuning.longest_ratio + 5 / tokens
 
 
 def _breaks_off(source: str, translation: str) -> bool:

@@ -4,7 +4,7 @@ import unicodedata
 
 import regex
 
-from attendo.text.tokenizer import Tokenizer
+from attendo.core.tokenizer import Tokenizer
 
 _PLAIN = {
     "'": "‘’‚‛′ʼ´",

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import regex
 
-from attendo.text.protection import SPACELESS
+from attendo.text.scripts import SPACELESS
 
 LONGEST_TERM = 200
 

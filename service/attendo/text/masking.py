@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import regex
 
-from attendo.text.protection import SPACELESS, Span
+from attendo.text.scripts import SPACELESS
+from attendo.text.spans import Span
 
 MOST_STAND_INS = 9
 LETTERS = "XQ"

@@ -1,30 +1,23 @@
 """Finds what has to come back exactly as it went in."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 from unicodedata import normalize
 
 import regex
 
+from attendo.core.tokenizer import Tokenizer
 from attendo.text.folding import fold, unreadable
-from attendo.text.tokenizer import Tokenizer
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
-
+from attendo.text.scripts import EMOJI, SPACELESS
+from attendo.text.spans import Span
 
 # Every repeat below is bounded, or possessive and anchored to the start of a run, so that
 # matching takes linear time on any input.
 
-SPACELESS = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
 _W = rf"[[\p{{L}}\p{{M}}\p{{N}}_]--{SPACELESS}--[\ufe0f\u20e3]]"  # in a word that spaces delimit
 _URL_PART = (
     rf"[^\p{{Co}}\s<>\"“”‘’«»()\p{{Extended_Pictographic}}\u3000-\u303f\uff00-\uffef{SPACELESS}]"
 )
 _BREAK = r"\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
-EMOJI = r"(?:(?=[\p{Extended_Pictographic}\p{RI}\p{Emoji_Modifier}]|[0-9#*]\ufe0f?\u20e3)\X)"
 
 _KINDS = {
     "url": rf"""(?<![a-zA-Z]) (?: [a-zA-Z]{{2,12}}:// | www\. | mailto: )

@@ -10,9 +10,11 @@ from typing import Literal, Self, TypeVar
 import regex
 import sentencex
 
+from attendo.core.tokenizer import Tokenizer
 from attendo.text.glossary import Glossary, Term
-from attendo.text.protection import EMOJI, Span, find_protected
-from attendo.text.tokenizer import Tokenizer
+from attendo.text.protection import find_protected
+from attendo.text.scripts import EMOJI
+from attendo.text.spans import Span
 
 R = TypeVar("R", Span, Term)
 

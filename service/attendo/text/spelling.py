@@ -5,7 +5,7 @@ from pathlib import Path
 
 import regex
 
-from attendo.text.tokenizer import UNKNOWN, Tokenizer
+from attendo.core.tokenizer import UNKNOWN, Tokenizer
 
 _SPOILT_WORD = regex.compile(rf"(?<![\p{{L}}{UNKNOWN}])\p{{L}}*+{UNKNOWN}[\p{{L}}{UNKNOWN}]*+")
 _SENTENCE_START = regex.compile(r"(?<=^\W*|[.!?] )")
@@ -22,7 +22,7 @@ class Speller:
         self._repair_word = lru_cache(maxsize=4096)(self._repair)
 
     def repair(self, text: str) -> str:
-        """Marks that no known word explains are left in place."""
+        """LanguageTokens that no known word explains are left in place."""
 
         def repair_match(match: regex.Match[str]) -> str:
             word = self._repair_word(match[0])

@@ -1,0 +1,27 @@
+"""The graphs for each kind of decoder. Each has a backend of the same name in the engine."""
+
+from typing import Any, Protocol
+
+from torch import Tensor, nn
+
+from attendo.core.bundle import Architecture, Manifest, Precision
+from attendo.core.graphs import Graph
+from attendo_export.decoders import recurrent, transformer
+from attendo_model.checkpoint import Network
+
+
+class Decoder(Protocol):
+    """What each module here offers."""
+
+    def describe(self, config: Any, precision: Precision, fuse: bool) -> Architecture: ...
+
+    def convert(
+        self, network: Any, manifest: Manifest, inputs: dict[str, Tensor]
+    ) -> tuple[Network, dict[Graph, nn.Module]]:
+        """A copy of the network in the form that is traced, and its modules for decoding.
+
+        `inputs` has typical inputs of each linear layer, unless the precision is float32.
+        """
+
+
+DECODERS: dict[str, Decoder] = {"transformer": transformer, "recurrent": recurrent}

@@ -1,0 +1,1 @@
+"""Other services' protocols, for clients that were written against them."""

@@ -1,0 +1,1 @@
+"""What the service, the exporter and the networks share. It imports none of them."""

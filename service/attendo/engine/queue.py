@@ -1,0 +1,139 @@
+"""The sentences that jobs are waiting for, handed to workers a job at a time in turn."""
+
+import threading
+import time
+from bisect import insort
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from queue import SimpleQueue
+
+from cachetools import LRUCache
+
+from attendo import metrics
+from attendo.engine.interface import Task
+from attendo.engine.search import Hypothesis
+
+Outcome = list[Hypothesis] | Exception
+
+
+@dataclass(eq=False)
+class JobState:
+    """A job, as the queue sees it."""
+
+    size: int = 0
+    """How many sentences it has asked for."""
+    in_order: bool = False
+    """Otherwise its sentences go by `_precedence`."""
+    gone: bool = False
+    inbox: SimpleQueue[tuple[Task | None, Outcome]] = field(default_factory=SimpleQueue)
+
+
+@dataclass(eq=False)
+class QueuedTask:
+    """One task, decoded once for all the jobs that want it."""
+
+    task: Task
+    jobs: list[JobState] = field(default_factory=list)
+    issued: float = field(default_factory=time.monotonic)
+    owner: JobState | None = None
+    """The job in whose turn a worker took it."""
+
+
+class TaskQueue:
+    """Safe to share between threads."""
+
+    def __init__(self, cache_size: int) -> None:
+        self.changed = threading.Condition()
+        self.waiting = 0
+        self.running = 0
+        self._lines: dict[JobState, deque[QueuedTask]] = {}
+        self._tasks: dict[Task, QueuedTask] = {}
+        self._cache: LRUCache[Task, list[Hypothesis]] = LRUCache(cache_size)
+
+    def add(self, job: JobState, tasks: Sequence[Task]) -> None:
+        """Each task's outcome will arrive in the job's inbox."""
+        with self.changed:
+            if job.gone:
+                return
+            job.size += len(tasks)
+            for task in tasks:
+                if (hypotheses := self._cache.get(task)) is not None:
+                    metrics.SENTENCES.labels("cache_hit").inc()
+                    job.inbox.put((task, hypotheses))
+                    continue
+                if (queued := self._tasks.get(task)) is not None:
+                    metrics.SENTENCES.labels("shared").inc()
+                else:
+                    queued = self._tasks[task] = QueuedTask(task)
+                    self.waiting += 1
+                queued.jobs.append(job)
+                # In every job's line, so that nobody waits behind another's long job.
+                line = self._lines.setdefault(job, deque())
+                if job.in_order:
+                    line.append(queued)
+                else:
+                    insort(line, queued, key=_precedence)
+            self.changed.notify_all()
+
+    def withdraw(self, job: JobState) -> None:
+        """Forget what only this job waits for. Workers drop what they have begun."""
+        with self.changed:
+            job.gone = True
+            for queued in self._lines.pop(job, ()):
+                queued.jobs.remove(job)
+                if queued.owner is None and not queued.jobs:
+                    del self._tasks[queued.task]
+                    self.waiting -= 1
+
+    def take(self, most: int, place: Callable[[QueuedTask, JobState], bool]) -> None:
+        """Offer waiting tasks to `place`, until it has accepted `most` or refuses every line."""
+        with self.changed:
+            turns = deque(self._lines)
+            while turns and most > 0:
+                job = turns.popleft()
+                line = self._lines[job]
+                if (queued := line[0]).owner is None:
+                    if not place(queued, job):
+                        continue
+                    queued.owner = job
+                    self.waiting -= 1
+                    self.running += 1
+                    most -= 1
+                    metrics.QUEUE_WAIT_SECONDS.observe(time.monotonic() - queued.issued)
+                line.popleft()
+                del self._lines[job]
+                if line:
+                    self._lines[job] = line  # its next turn comes last
+                    turns.append(job)
+
+    def drop_if_unwanted(self, queued: QueuedTask) -> bool:
+        with self.changed:
+            if any(not job.gone for job in queued.jobs):
+                return False
+            self._close(queued)
+            return True
+
+    def finish(self, queued: QueuedTask, outcome: Outcome) -> None:
+        with self.changed:
+            self._close(queued)
+            if not isinstance(outcome, Exception):
+                metrics.SENTENCES.labels("decoded").inc()
+                metrics.TOKENS.labels("source").inc(len(queued.task.source))
+                metrics.TOKENS.labels("target").inc(len(outcome[0].tokens))
+                if self._cache.maxsize:
+                    self._cache[queued.task] = outcome
+            for job in queued.jobs:
+                job.inbox.put((queued.task, outcome))
+
+    def _close(self, queued: QueuedTask) -> None:
+        del self._tasks[queued.task]
+        self.running -= 1
+
+
+def _precedence(queued: QueuedTask) -> tuple[int, int]:
+    """The longest go first, so that none is left to end alone.
+
+    Second tries with a wider beam need a batch of their own, so they wait to go together.
+    """
+    return queued.task.options.beam_size, -len(queued.task.source)

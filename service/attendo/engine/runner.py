@@ -1,0 +1,49 @@
+"""Runs a bundle: a step at a time for search, or in one pass over a given translation."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from attendo.core.bundle import Bundle
+from attendo.core.graphs import ForwardPass, Graph
+from attendo.engine.backends import BACKENDS
+from attendo.engine.devices import CPU, Device
+from attendo.engine.interface import DecoderState
+from attendo.engine.runtime import Array
+from attendo.engine.sessions import Sessions
+
+DECODING: tuple[Graph, ...] = "encode", "step", "output"
+"""Plain translation needs no others, and does not pay for their memory."""
+
+
+class ModelRunner:
+    def __init__(self, bundle: Bundle, device: Device = CPU) -> None:
+        self.manifest = bundle.manifest
+        self.backend = BACKENDS[bundle.manifest.network.kind]
+        self.sessions = Sessions(bundle, self.backend.signatures, device)
+
+    def load(self) -> None:
+        for graph in DECODING:
+            self.sessions.get(graph)
+
+    def new_state(self, *, slots: int, beam_size: int) -> DecoderState:
+        return self.backend.state(self.sessions, slots, beam_size)
+
+    def log_probabilities(self, states: Array, tokens: Sequence[int]) -> Array:
+        """How likely each of `tokens` is to follow its row of `states`: [rows]."""
+        return self.sessions.get("score").run(states=states, given=np.array(tokens, np.int64))[0]
+
+    def read(
+        self, source: Sequence[int], decoder_input: Sequence[int]
+    ) -> ForwardPass[Array, Array]:
+        """One pass over a finished translation, so that decoding never has to keep weights."""
+        return ForwardPass(*self._pass("read", source, decoder_input))
+
+    def align(self, source: Sequence[int], decoder_input: Sequence[int]) -> Array:
+        """The mean of the alignment heads [target, source]. No layer above them is run."""
+        return self._pass("align", source, decoder_input)[0]
+
+    def _pass(self, graph: Graph, source: Sequence[int], target: Sequence[int]) -> list[Array]:
+        return self.sessions.get(graph).run(
+            source=np.array(source, np.int64), target=np.array(target, np.int64)
+        )

@@ -1,0 +1,58 @@
+"""Finds the format of a file or a request's text. Text files are always written in UTF-8.
+
+A new format is a module with a reader, and a line in its package's `FORMATS`.
+"""
+
+from dataclasses import replace
+from pathlib import PurePath
+
+import regex
+
+from attendo.core.errors import InvalidRequest, TooLarge
+from attendo.core.languages import parse_language
+from attendo.formats import locales, markup, office, subtitles
+from attendo.formats.document import Document
+from attendo.formats.source import Format, Source, check_length
+from attendo.schema import TranslateRequest
+from attendo.settings import Settings
+
+TEXT = Format("text", (".txt",), "text/plain", "plain:read", allowance=1)
+FORMATS = [TEXT, *markup.FORMATS, *subtitles.FORMATS, *locales.FORMATS, *office.FORMATS]
+
+_BY_NAME = {each.name: each for each in FORMATS}
+_BY_SUFFIX = {suffix: each for each in FORMATS for suffix in each.suffixes}
+_LANGUAGE_SUFFIX = regex.compile(r"(\.[a-z]{2})?")
+
+
+def format_of(name: str) -> Format:
+    """A name with no extension, or with a language's (corpus.en), is plain text."""
+    suffix = PurePath(name).suffix.lower()
+    if suffix in _BY_SUFFIX:
+        return _BY_SUFFIX[suffix]
+    if _LANGUAGE_SUFFIX.fullmatch(suffix) and suffix not in (".py", ".js", ".ts", ".sh", ".gz"):
+        return TEXT
+    raise InvalidRequest(
+        f"{suffix[:20]} files are not supported. These are: {', '.join(_BY_SUFFIX)}."
+    )
+
+
+def check_size(size: int, settings: Settings) -> None:
+    if size > settings.max_file_bytes:
+        raise TooLarge(
+            f"The file has {size:,} bytes, and the limit is {settings.max_file_bytes:,}."
+        )
+
+
+def read_text(text: str, request: TranslateRequest) -> Document[str]:
+    return _BY_NAME[request.format].read(Source(text, ignore_tags=request.ignore_tags))
+
+
+def read_file(
+    name: str, content: bytes, request: TranslateRequest, settings: Settings
+) -> Document[bytes]:
+    target, kind = parse_language(request.target), format_of(name)
+    check_size(len(content), settings)
+    limit = settings.max_file_characters
+    document = kind.read(Source(content, name, target, most_characters=kind.allowance * limit))
+    check_length(sum(len(block.text) for block in document.blocks), limit)
+    return document if kind.binary else replace(document, render=lambda: document.render().encode())
