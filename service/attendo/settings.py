@@ -68,6 +68,9 @@ class Settings(BaseSettings):
     max_file_characters: int = Field(
         default=1_000_000, ge=1, description="The most characters of text in a file."
     )
+    max_parts: int = Field(
+        default=200_000, ge=1, description="The most elements, cells or messages in a request."
+    )
     max_attention_values: int = Field(
         default=2_000_000, ge=0, description="The most attention weights in one response."
     )

@@ -14,6 +14,7 @@ from attendo.core.saving import saving
 from attendo.engine.devices import find_device
 from attendo.engine.job import Job
 from attendo.engine.workers import Engine
+from attendo.formats import budget
 from attendo.formats.document import Document
 from attendo.formats.registry import check_size, format_of, read_file, read_text
 from attendo.pipeline import attention
@@ -121,13 +122,13 @@ class Translator:
 
     def run_translate(self, request: schema.TranslateRequest, job: Job) -> schema.Translations:
         """For a caller that keeps the job, so as to cancel it."""
-        documents = self.run_documents([read_text(t, request) for t in request.text], request, job)
+        documents = self.run_documents(self._read_texts(request, job), request, job)
         with metrics.PHASE_SECONDS.labels("present").time():
             translations = [present(document, request) for document in documents]
         return schema.Translations(translations=translations)
 
     def run_stream(self, request: schema.TranslateRequest, job: Job) -> Iterator[Event]:
-        plan = self._plan([read_text(text, request) for text in request.text], request)
+        plan = self._plan(self._read_texts(request, job), request)
         with self._residency.using(plan.models, job):
             yield from stream(plan, job)
 
@@ -139,13 +140,19 @@ class Translator:
         job: Job,
         progress: Progress | None = None,
     ) -> schema.TranslatedFile:
-        original = read_file(name, content, request, self.settings)
+        original = self.read_file(name, content, request, job)
         (document,) = self.run_documents([original], request, job, progress)
         return schema.TranslatedFile(
             content=document.render(),
             media_type=format_of(name).media_type,
             **dict(summarize(document)),
         )
+
+    def read_file(
+        self, name: str, content: bytes, request: schema.TranslateRequest, job: Job
+    ) -> Document[bytes]:
+        with budget.limited(self.settings.max_parts, job.raise_if_cancelled):
+            return read_file(name, content, request, self.settings)
 
     def run_documents(
         self,
@@ -177,6 +184,10 @@ class Translator:
         """The widest that the request's first tries may have, for estimating its work."""
         defaults = (model.manifest.tuning.beam_size for model in self.router.models.values())
         return max(request.beam_size or max(defaults), request.alternatives + 1)
+
+    def _read_texts(self, request: schema.TranslateRequest, job: Job) -> list[Document[str]]:
+        with budget.limited(self.settings.max_parts, job.raise_if_cancelled):
+            return [read_text(text, request) for text in request.text]
 
     @metrics.PHASE_SECONDS.labels("route").time()
     def _plan(

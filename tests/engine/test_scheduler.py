@@ -31,8 +31,8 @@ class Rig:
         self.queue = TaskQueue(cache_size)
         self.scheduler = Scheduler(self.queue, workers=workers)
 
-    def ask(self, *sources, in_order=False):
-        job = JobState(in_order=in_order)
+    def ask(self, *sources, in_order=False, tenant=""):
+        job = JobState(tenant, in_order=in_order)
         self.queue.add(job, [Task(self.model, source, OPTIONS) for source in sources])
         return job
 
@@ -76,6 +76,15 @@ def test_the_cache_saves_a_second_decoding(cache_size, steps):
         rig.step(2)
         assert answers(job)
     assert len(rig.model.steps) == steps
+
+
+def test_tenants_share_neither_the_cache_nor_work_in_flight():
+    rig = Rig(cache_size=10)
+    rig.ask((2,), tenant="a"), rig.ask((2,), tenant="b")
+    rig.step(2)
+    rig.ask((2,), tenant="c"), rig.ask((2,), tenant="a")
+    rig.step(2)
+    assert list(map(len, rig.model.steps)) == [2, 2, 1, 1]
 
 
 def test_work_stops_when_nobody_wants_it():

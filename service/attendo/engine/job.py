@@ -24,11 +24,14 @@ SLICE = 32
 class Job:
     """One thread runs it; any thread may cancel it."""
 
-    def __init__(self, queue: TaskQueue, cores: threading.Semaphore, *, window: int) -> None:
+    def __init__(
+        self, queue: TaskQueue, cores: threading.Semaphore, *, window: int, tenant: str
+    ) -> None:
         self._queue = queue
         self._cores = cores
         self._window = window
-        self._state = JobState()
+        self.tenant = tenant
+        self._state = JobState(tenant)
         self._stopped: AttendoError | None = None
 
     def __enter__(self) -> Self:

@@ -21,6 +21,8 @@ Outcome = list[Hypothesis] | Exception
 class JobState:
     """A job, as the queue sees it."""
 
+    tenant: str = ""
+    """Tenants share no results, or the speed of an answer would tell what another had asked."""
     size: int = 0
     """How many sentences it has asked for."""
     in_order: bool = False
@@ -34,6 +36,7 @@ class QueuedTask:
     """One task, decoded once for all the jobs that want it."""
 
     task: Task
+    tenant: str = ""
     jobs: list[JobState] = field(default_factory=list)
     issued: float = field(default_factory=time.monotonic)
     owner: JobState | None = None
@@ -48,8 +51,8 @@ class TaskQueue:
         self.waiting = 0
         self.running = 0
         self._lines: dict[JobState, deque[QueuedTask]] = {}
-        self._tasks: dict[Task, QueuedTask] = {}
-        self._cache: LRUCache[Task, list[Hypothesis]] = LRUCache(cache_size)
+        self._tasks: dict[tuple[str, Task], QueuedTask] = {}
+        self._cache: LRUCache[tuple[str, Task], list[Hypothesis]] = LRUCache(cache_size)
 
     def add(self, job: JobState, tasks: Sequence[Task]) -> None:
         """Each task's outcome will arrive in the job's inbox."""
@@ -58,14 +61,15 @@ class TaskQueue:
                 return
             job.size += len(tasks)
             for task in tasks:
-                if (hypotheses := self._cache.get(task)) is not None:
+                key = job.tenant, task
+                if (hypotheses := self._cache.get(key)) is not None:
                     metrics.SENTENCES.labels("cache_hit").inc()
                     job.inbox.put((task, hypotheses))
                     continue
-                if (queued := self._tasks.get(task)) is not None:
+                if (queued := self._tasks.get(key)) is not None:
                     metrics.SENTENCES.labels("shared").inc()
                 else:
-                    queued = self._tasks[task] = QueuedTask(task)
+                    queued = self._tasks[key] = QueuedTask(task, job.tenant)
                     self.waiting += 1
                 queued.jobs.append(job)
                 # In every job's line, so that nobody waits behind another's long job.
@@ -83,7 +87,7 @@ class TaskQueue:
             for queued in self._lines.pop(job, ()):
                 queued.jobs.remove(job)
                 if queued.owner is None and not queued.jobs:
-                    del self._tasks[queued.task]
+                    del self._tasks[queued.tenant, queued.task]
                     self.waiting -= 1
 
     def take(self, most: int, place: Callable[[QueuedTask, JobState], bool]) -> None:
@@ -122,12 +126,12 @@ class TaskQueue:
                 metrics.TOKENS.labels("source").inc(len(queued.task.source))
                 metrics.TOKENS.labels("target").inc(len(outcome[0].tokens))
                 if self._cache.maxsize:
-                    self._cache[queued.task] = outcome
+                    self._cache[queued.tenant, queued.task] = outcome
             for job in queued.jobs:
                 job.inbox.put((queued.task, outcome))
 
     def _close(self, queued: QueuedTask) -> None:
-        del self._tasks[queued.task]
+        del self._tasks[queued.tenant, queued.task]
         self.running -= 1
 
 

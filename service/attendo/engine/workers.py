@@ -85,11 +85,12 @@ class Engine:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def job(self) -> Job:
+    def job(self, tenant: str = "") -> Job:
+        """`tenant` is whose work it is, such as a key's name."""
         with self.queue.changed:
             if self._closing.is_set():
                 raise Unavailable("The translator has been closed.")
-            job = Job(self.queue, self._cores, window=self._window)
+            job = Job(self.queue, self._cores, window=self._window, tenant=tenant)
             self._jobs.add(job)
         return job
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
+from attendo.formats import budget
 from attendo.text.segments import Split
 
 T = TypeVar("T")
@@ -24,6 +25,9 @@ class Inline:
     """Whatever its format needs to write it back."""
     content: Content = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        budget.spend()
+
 
 @dataclass(eq=False)
 class Block:
@@ -31,6 +35,11 @@ class Block:
 
     content: Content
     """Replaced by its translation."""
+    place: str = ""
+    """Where a person would look for it in its file, such as "line 12" or "slide 3"."""
+
+    def __post_init__(self) -> None:
+        budget.spend()
 
     @property
     def text(self) -> str:
