@@ -1,16 +1,71 @@
-"""Bytes to text, for files as people save them."""
+"""Bytes to text. Nothing is guessed, since a wrong guess reads as well as a right one."""
 
-from charset_normalizer import from_bytes
+import codecs
+
+import regex
+import webencodings
 
 from attendo.core.errors import InvalidRequest
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-"""The first that can decode a file is taken. UTF-16 needs its byte-order mark."""
+Declaration = regex.Pattern[bytes]
+"""Where a kind of file names its own encoding."""
+
+HEAD = 2**16
+"""A declaration is looked for in this many bytes, which leaves room for a licence above it."""
+
+# CHARSET is the blank in gettext's templates. What can be read as ASCII is not UTF-16.
+_NAME = rb"(?!charset|utf-?16)(?P<name>[\w.:-]{1,40}+)"
+
+XML_DECLARATION = regex.compile(rb"""(?i)\A\s*+<\?xml\s[^>]{0,200}?encoding\s*=\s*["']""" + _NAME)
+"""`<?xml version="1.0" encoding="gbk"?>`, but only at the start."""
+HTML_DECLARATION = regex.compile(
+    rb"""(?is)<!--.*?(?:-->|\Z)(*SKIP)(*FAIL)
+    | (?: <meta\s[^<>]{0,200}?charset | \A<\?xml\s[^>]{0,200}?encoding ) \s*+=\s*+["']?"""
+    + _NAME,
+    regex.X,
+)
+"""`<meta charset=gbk>`, but not in a comment."""
+CATALOG_DECLARATION = regex.compile(
+    rb'(?im)^[^#\n]{0,999}?Content-Type:[^"\n]{0,99}?charset=' + _NAME
+)
+"""`"Content-Type: text/plain; charset=KOI8-R"`, but not in a comment."""
 
 
-def decode(content: bytes) -> str:
-    found = from_bytes(content, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
-    texts = [str(m) for name in ENCODINGS for m in found if name in m.could_be_from_charset]
-    if not texts or "\0" in texts[0]:
-        raise InvalidRequest("The file is not text in UTF-8, UTF-16 or Windows-1252.")
-    return texts[0]
+def decode(
+    content: bytes, encoding: str | None = None, declaration: Declaration | None = None
+) -> str:
+    """A byte-order mark decides, then `encoding`, then the declaration. The default is UTF-8."""
+    if not encoding and declaration and (declared := declaration.search(content[:HEAD])):
+        encoding = declared["name"].decode()
+    name = standard_name(encoding or "utf-8")
+    try:
+        text: str = webencodings.decode(content, name, errors="strict")[0]
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InvalidRequest(
+            f"The file is not text in {name.upper()}: line {line:,} has the byte "
+            f"0x{error.object[error.start]:02X}. Save it as UTF-8, or name its encoding, as in "
+            "--encoding windows-1252."
+        ) from error
+    if "\0" in text:
+        raise InvalidRequest(
+            f"The file is not text in {name.upper()}: it has null bytes. If it is UTF-16 with no "
+            "byte-order mark, say --encoding utf-16le."
+        )
+    return text
+
+
+def standard_name(encoding: str) -> str:
+    """The web's name for an encoding. Python's spellings, such as `latin-1`, are known too."""
+    try:
+        found = webencodings.lookup(encoding) or webencodings.lookup(
+            codecs.lookup(encoding).name.replace("_", "-")
+        )
+    except (LookupError, ValueError):
+        found = None
+    if found is None:
+        raise InvalidRequest(
+            f"{encoding[:40]!r} is not a known encoding. With --encoding, name one such as utf-8, "
+            "windows-1251, iso-8859-2, gbk, shift_jis or euc-kr."
+        )
+    return str(found.name)
