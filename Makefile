@@ -20,7 +20,7 @@ lint: .venv/developing
 
 # Each file in .venv marks a set of extras as installed, at the versions of the lock file.
 .venv/serving: EXTRAS := train,plot
-.venv/developing: EXTRAS := train,plot,dev
+.venv/developing: EXTRAS := train,plot,postgres,dev
 .venv/serving .venv/developing: pyproject.toml requirements.lock
 	test -d .venv || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[$(EXTRAS)]'

@@ -33,6 +33,15 @@ def pytest_collection_modifyitems(items):
             item.add_marker("fast")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_surroundings(tmp_path_factory):
+    """No test reads the developer's store or models, or asks Mozilla for any."""
+    home = tmp_path_factory.mktemp("home")
+    os.environ["XDG_DATA_HOME"] = str(home / "data")
+    os.environ["ATTENDO_MIRROR"] = str(home / "no-mirror")
+    os.environ.setdefault("ATTENDO_CACHE_DIR", str(home / "cache"))
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     """The folder of public test data, which is not part of the project."""

@@ -28,3 +28,8 @@ SENTENCES = Counter(
 CHECKS = Counter(
     "attendo_failed_checks", "Failed checks, by outcome: repaired or warned.", ["code", "outcome"]
 )
+
+KEY_REQUESTS = Counter("attendo_key_requests", "Requests with a valid key.", ["key", "status"])
+CHARACTERS = Counter("attendo_characters", "Characters translated, by the key's name.", ["key"])
+JOBS = Counter("attendo_jobs", "Document jobs that ended here: done or failed.", ["state"])
+STORE_FAILING = Gauge("attendo_store_failing", "1 while the database cannot be reached.")

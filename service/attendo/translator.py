@@ -1,6 +1,6 @@
 """The one pipeline that HTTP, the command line and Python callers share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Self
@@ -17,9 +17,10 @@ from attendo.engine.workers import Engine
 from attendo.formats import budget
 from attendo.formats.document import Document
 from attendo.formats.registry import check_size, format_of, read_file, read_text
+from attendo.formats.source import FileRequest
 from attendo.pipeline import attention
 from attendo.pipeline.document import DocumentTranslation
-from attendo.pipeline.glossaries import Glossaries
+from attendo.pipeline.glossaries import Glossaries, Library
 from attendo.pipeline.plan import Progress, TranslationPlan
 from attendo.pipeline.results import present, summarize
 from attendo.pipeline.routing import choose_routes, detect_language
@@ -41,14 +42,17 @@ class Translator:
     """
 
     def __init__(
-        self, model: object = None, *, settings: Settings | None = None, **options: Any
+        self, model: object = None, *, settings: Settings | None = None, library: Library | None = None, **options: Any
     ) -> None:
-        """`model` and the options are those of `attendo translate`, such as `threads=2`."""
+        """`model` and the options are those of `attendo translate`, such as `threads=2`.
+
+        A server gives the `library` of its stored glossaries and memories.
+        """
         self.settings = settings = settings or read_settings(Settings, {"model": model, **options})
         device = find_device(settings.device)
         bundles = find_bundles(settings, on_gpu=device.is_gpu)
         self.router = Router([ServedModel(bundle, device) for bundle in bundles])
-        self._glossaries = Glossaries(settings.glossary, self.router)
+        self._glossaries = Glossaries(settings.glossary, self.router, library)
         self._residency = Residency(settings.model_megabytes)
         # Unlike os.cpu_count, this one knows a container's CPU quota.
         workers = settings.threads or (1 if device.is_gpu else cpu_count())
@@ -81,8 +85,8 @@ class Translator:
         progress: Progress | None = None,
         **options: Any,
     ) -> schema.TranslatedFile:
-        """`progress` is told the share that is done. The options are those of `translate`."""
-        file, request = Path(file), schema.TranslateRequest.read(text=[], **options)
+        """`progress` is told the share that is done. The options are those of a `FileRequest`."""
+        file, request = Path(file), FileRequest.read(text=[], **options)
         check_size(file.stat().st_size, self.settings)
         destination = saving(Path(output), source=file) if output else nullcontext()
         with destination as sink, self.engine.job() as job:
@@ -128,7 +132,7 @@ class Translator:
         return schema.Translations(translations=translations)
 
     def run_stream(self, request: schema.TranslateRequest, job: Job) -> Iterator[Event]:
-        plan = self._plan(self._read_texts(request, job), request)
+        plan = self._plan(self._read_texts(request, job), request, job)
         with self._residency.using(plan.models, job):
             yield from stream(plan, job)
 
@@ -136,11 +140,16 @@ class Translator:
         self,
         name: str,
         content: bytes,
-        request: schema.TranslateRequest,
+        request: FileRequest,
         job: Job,
         progress: Progress | None = None,
+        *,
+        on_read: Callable[[int], object] | None = None,
     ) -> schema.TranslatedFile:
+        """`on_read` is told how many characters the file has, and may raise to refuse them."""
         original = self.read_file(name, content, request, job)
+        if on_read:
+            on_read(sum(len(block.text) for block in original.blocks))
         (document,) = self.run_documents([original], request, job, progress)
         return schema.TranslatedFile(
             content=document.render(),
@@ -149,10 +158,10 @@ class Translator:
         )
 
     def read_file(
-        self, name: str, content: bytes, request: schema.TranslateRequest, job: Job
+        self, name: str, content: bytes, request: FileRequest, job: Job, *, translated: bool = False
     ) -> Document[bytes]:
         with budget.limited(self.settings.max_parts, job.raise_if_cancelled):
-            return read_file(name, content, request, self.settings)
+            return read_file(name, content, request, self.settings, translated=translated)
 
     def run_documents(
         self,
@@ -162,7 +171,7 @@ class Translator:
         progress: Progress | None = None,
     ) -> list[DocumentTranslation]:
         """Their sentences share batches."""
-        plan = self._plan(originals, request, progress)
+        plan = self._plan(originals, request, job, progress)
         timer = metrics.PHASE_SECONDS.labels("translate").time()
         with self._residency.using(plan.models, job), timer:
             for _ in plan.run(job):
@@ -194,10 +203,12 @@ class Translator:
         self,
         originals: Sequence[Document[Any]],
         request: schema.TranslateRequest,
+        job: Job,
         progress: Progress | None = None,
     ) -> TranslationPlan:
         self._check_beam(request)
-        plan = TranslationPlan(originals, request, self.router, self._glossaries, progress)
+        terms = self._glossaries.with_stored(job.tenant, request.glossary_id, request.memory_id)
+        plan = TranslationPlan(originals, request, self.router, terms, progress)
         plan.check_attention_size(self.settings.max_attention_values)
         return plan
 

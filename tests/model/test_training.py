@@ -121,7 +121,7 @@ def test_a_newer_checkpoint_asks_for_an_upgrade(tmp_path):
 def test_a_corpus_is_never_shifted(tmp_path, caplog):
     source, target = tmp_path / "en", tmp_path / "de"
     source.write_bytes("one\u2028two\r\n\r\nthree\r\n\r\n\r\n".encode("utf-16"))
-    target.write_bytes("eins\nleer\ndrei ä".encode("cp1252"))
+    target.write_bytes("eins\nleer\ndrei ä".encode("utf-16"))
     assert read_pairs(source, target) == [("one\u2028two", "eins"), ("three", "drei ä")]
     assert "skipped 1 pairs" in caplog.text
     target.write_text("eins\nzwei\n")

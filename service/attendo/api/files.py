@@ -15,6 +15,7 @@ from attendo.api.guard import GuardedRoute
 from attendo.api.problems import WORK_FAILURES
 from attendo.api.service import service_of
 from attendo.api.settings import ServerSettings
+from attendo.formats.source import FileRequest
 from attendo.text.segments import Split
 
 FORM_OVERHEAD = 2**16
@@ -48,7 +49,7 @@ async def translate_file(
     """Translate a file, whose kind is told by its extension. The answer is the translated file."""
     service, name = service_of(http), upload.file.filename or ""
     translator, content = service.translator, await upload.file.read()
-    request = schema.TranslateRequest.read(text=[], **upload.model_dump(exclude={"file"}))
+    request = FileRequest.read(text=[], **upload.model_dump(exclude={"file"}))
     cost = estimate_effort(len(content), 1, translator.beam_size(request))
     result = await service.run(
         http, cost, lambda job: translator.run_file(name, content, request, job)

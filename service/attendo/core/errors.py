@@ -18,6 +18,10 @@ class TooLarge(InvalidRequest):
     """The request is past a stated limit."""
 
 
+class NotFound(InvalidRequest):
+    """Nothing that the caller has stored has this id."""
+
+
 class ModelError(AttendoError):
     """A model is missing, damaged or unsupported."""
 
@@ -26,12 +30,20 @@ class Unavailable(AttendoError):
     """The translator is still starting, or has been closed."""
 
 
+class StoreUnavailable(Unavailable):
+    """The database cannot be opened or reached."""
+
+
 class Overloaded(AttendoError):
     """The queue is full."""
 
     def __init__(self, message: str, retry_after: int) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+class QuotaSpent(Overloaded):
+    """A key has used its characters for the month."""
 
 
 class Unauthorized(AttendoError):

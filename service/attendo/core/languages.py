@@ -44,6 +44,11 @@ def language_name(language: str) -> str:
     )
 
 
+def is_right_to_left(language: str) -> bool:
+    script = langcodes.Language.get(language).maximize().script
+    return script in ("Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm", "Rohg")
+
+
 def is_group(language: str) -> bool:
     """Such as `roa`, the Romance languages."""
     return _registry().get(language, {}).get("Scope") in ("collection", "special")

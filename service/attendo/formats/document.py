@@ -1,8 +1,9 @@
 """What every format is reduced to: blocks of text, with the inline elements among it."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from attendo.formats import budget
 from attendo.text.segments import Split
@@ -46,6 +47,17 @@ class Block:
         return plain_text(self.content)
 
 
+class Message(Protocol):
+    """One string of a locale file, which is translated or kept as a whole."""
+
+    text: str
+    """With its syntax. In an earlier output, it is the translation."""
+    blocks: list[Block]
+
+    def keep(self, earlier: Any) -> None:
+        """Write the same key's message from an earlier output, whatever the blocks hold."""
+
+
 @dataclass(frozen=True)
 class Document(Generic[T]):
     blocks: list[Block]
@@ -53,6 +65,10 @@ class Document(Generic[T]):
     """Writes the document, with whatever its blocks then hold."""
     split: Split | None = None
     """If the format decides what a line break means."""
+    messages: Mapping[str, Message] | None = None
+    """A locale file's, by keys that are the same in the file and in its translation."""
+    warnings: Sequence[tuple[str, str]] = field(default=(), kw_only=True)
+    """Codes and messages about the file as a whole."""
 
 
 def plain_text(content: Content) -> str:

@@ -2,13 +2,31 @@
 
 import pkgutil
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from attendo.core.encoding import decode
+from pydantic import Field
+
+from attendo.core.encoding import Declaration, decode
 from attendo.core.errors import TooLarge
 from attendo.formats.document import Document
+from attendo.schema import Request, TranslateRequest
+
+
+class FileOptions(Request):
+    """What a caller may tell a file's reader. Each format takes those that apply to it."""
+
+    encoding: str | None = Field(default=None, max_length=40)
+    """Of a text file, such as `windows-1251`. By default the one it declares, or else UTF-8."""
+    exclude_keys: list[str] = Field(default=[], max_length=100)
+    """A locale file's keys whose values are kept, such as `app.name` or `*.icon`."""
+    columns: list[str] = Field(default=[], max_length=100)
+    """A table's columns to translate."""
+
+
+class FileRequest(TranslateRequest, FileOptions):
+    """The request for a file, whose `text` is empty."""
 
 
 @dataclass(frozen=True)
@@ -22,10 +40,19 @@ class Source:
     """The language that it is to be translated into."""
     ignore_tags: Collection[str] = ()
     most_characters: int | None = None
+    options: FileOptions = field(default_factory=FileOptions)
+    locale: str = ""
+    """The target as the caller wrote it, with any region: `pt-BR` where `target` is `pt`."""
+    translated: bool = False
+    """It is an earlier output, to be read for the translations that it holds."""
+    declaration: Declaration | None = None
 
     @cached_property
     def text(self) -> str:
-        text = self.content if isinstance(self.content, str) else decode(self.content)
+        text = self.content
+        if isinstance(text, bytes):
+            encoding = "utf-8" if self.translated else self.options.encoding
+            text = decode(text, encoding, self.declaration)
         check_length(len(text), self.most_characters)
         return text
 
@@ -43,8 +70,11 @@ class Format(NamedTuple):
     allowance: int = 5
     """With its markup, a file may have this many times the characters that its text may."""
     binary: bool = False
+    declaration: Declaration | None = None
 
     def read(self, source: Source) -> Document[Any]:
+        if self.declaration:
+            source = replace(source, declaration=self.declaration)
         document: Document[Any] = pkgutil.resolve_name(f"attendo.formats.{self.reader}")(source)
         return document
 
