@@ -42,7 +42,12 @@ class Translator:
     """
 
     def __init__(
-        self, model: object = None, *, settings: Settings | None = None, library: Library | None = None, **options: Any
+        self,
+        model: object = None,
+        *,
+        settings: Settings | None = None,
+        library: Library | None = None,
+        **options: Any,
     ) -> None:
         """`model` and the options are those of `attendo translate`, such as `threads=2`.
 

@@ -1,7 +1,6 @@
 """What every format is reduced to: blocks of text, with the inline elements among it."""
 
-from collections.abc import Sequence
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
