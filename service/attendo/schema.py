@@ -95,11 +95,22 @@ class TranslateRequest(PairRequest):
     format: Literal["text", "html", "xml", "markdown"] = "text"
     ignore_tags: list[str] = Field(default=[], max_length=100)
     """HTML or XML elements whose content is not to be translated."""
+    splitting_tags: list[str] = Field(default=[], max_length=100)
+    """XML elements that always end a sentence."""
+    non_splitting_tags: list[str] = Field(default=[], max_length=100)
+    """XML elements that never end a sentence."""
+    lenient: bool = False
+    """XML that is not well formed is read as best it can be, not refused."""
     glossary: dict[Term, Term] | None = None
     """Source terms and their target terms. A term mapped to itself stays untranslated."""
+    glossary_id: Annotated[str, Field(max_length=64)] | None = None
+    """A stored glossary."""
+    memory_id: Annotated[str, Field(max_length=64)] | None = None
+    """A stored translation memory, whose exact matches are used in place of the model."""
     split: Split = "lines"
     """`lines`: a line break ends a sentence and is kept. `paragraphs`: single line breaks are
-    soft wraps. `none`: each text is one sentence."""
+    soft wraps. `none`: each text is one sentence. `auto`, the default for files: as `lines`,
+    but hard-wrapped prose is translated in whole sentences."""
 
     @model_validator(mode="after")
     def _details_need_plain_text(self) -> Self:
@@ -137,6 +148,14 @@ def _if_asked_for() -> Any:
 class TranslationWarning(Result):
     code: Fault
     message: str
+    sentence: str = ""
+    """The source sentence that it is about."""
+    source_span: Range | None = _if_asked_for()
+    """Of that sentence in the request's text. A file has a `place` instead."""
+    target_span: Range | None = _if_asked_for()
+    """Of its translation in the returned text."""
+    place: str | None = _if_asked_for()
+    """Where a person would look for it, such as "line 12" or "slide 3"."""
 
 
 class Alternative(Result):
@@ -169,6 +188,8 @@ class Summary(Result):
     """Empty if there was nothing to translate."""
     confidence: float
     """The geometric mean of the tokens' probabilities."""
+    from_memory: int | None = _if_asked_for()
+    """Sentences that were taken from the translation memory."""
     warnings: list[TranslationWarning]
 
 

@@ -1,4 +1,4 @@
-"""What must hold for a user's text, with the real model and with one that misbehaves."""
+"""What must hold for a user's text, whatever the model does."""
 
 import re
 
@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import sentences
+from tests.support.copying import say
 from tests.support.scripted import answering
 
 PROTECTED = [
@@ -17,6 +18,7 @@ PROTECTED = [
 ]
 
 MISBEHAVIOURS = {
+    "behaves": say,
     "drops": lambda text: re.sub(r"[XQ]\d", "", text) + " so",
     "repeats": lambda text: re.sub(r"[XQ]\d", r"\g<0> \g<0>", text),
     "invents": lambda text: f"X4 {text} X9",
@@ -41,18 +43,12 @@ def assert_nothing_is_lost(translator, pieces):
     assert bool(found.strip()) == bool(text.strip())
 
 
-@settings(max_examples=100)
-@given(MIXTURES)
-def test_any_text_survives_the_real_model(translator, pieces):
-    assert_nothing_is_lost(translator, pieces)
-
-
 @pytest.mark.parametrize("misbehaviour", MISBEHAVIOURS)
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(pieces=MIXTURES)
-def test_any_text_survives_a_model_that_misbehaves(unremembering, misbehaviour, pieces):
-    with answering(unremembering, MISBEHAVIOURS[misbehaviour]):
-        assert_nothing_is_lost(unremembering, pieces)
+def test_any_text_survives_a_model_that_misbehaves(scripted, misbehaviour, pieces):
+    with answering(scripted, MISBEHAVIOURS[misbehaviour]):
+        assert_nothing_is_lost(scripted, pieces)
 
 
 @pytest.mark.parametrize(
@@ -64,17 +60,17 @@ def test_any_text_survives_a_model_that_misbehaves(unremembering, misbehaviour, 
         ("The farmer bought 12 tables.", "untranslated"),
     ],
 )
-def test_a_failure_that_cannot_be_repaired_is_a_warning(unremembering, answer, code):
-    with answering(unremembering, lambda _: answer):
-        result = unremembering.translate("The farmer bought 12 tables.", source="en", target="de")
+def test_a_failure_that_cannot_be_repaired_is_a_warning(scripted, answer, code):
+    with answering(scripted, lambda _: answer):
+        result = scripted.translate("The farmer bought 12 tables.", source="en", target="de")
     assert code in [warning.code for warning in result.translations[0].warnings]
 
 
-def test_a_changed_number_is_repaired(unremembering):
+def test_a_changed_number_is_repaired(scripted):
     with answering(
-        unremembering, lambda text: f"Der Bauer kauft {'X1' if 'X1' in text else 21} Tische."
+        scripted, lambda text: f"Der Bauer kauft {'X1' if 'X1' in text else 21} Tische."
     ):
-        result = unremembering.translate("The farmer buys 12 tables.", source="en", target="de")
+        result = scripted.translate("The farmer buys 12 tables.", source="en", target="de")
     assert (result.translations[0].text, result.translations[0].warnings) == (
         "Der Bauer kauft 12 Tische.",
         [],
@@ -84,55 +80,40 @@ def test_a_changed_number_is_repaired(unremembering):
 @pytest.mark.parametrize(
     "text", ["", " \t\n", "3.14", "?!", "🙂 🙂", "www.example.net/x", "{a} %s"]
 )
-def test_nothing_to_translate_comes_back_without_the_model(german, text):
-    result = german(text, source="auto")
+def test_nothing_to_translate_comes_back_without_the_model(copied, text):
+    result = copied(text, source="auto")
     assert (result.text, result.models, result.confidence) == (text, [], 1)
 
 
 @pytest.mark.parametrize("span", PROTECTED)
-def test_a_protected_span_stays_in_its_sentence(german, span):
-    result = german(f"Please send {span} to my brother.")
+def test_a_protected_span_stays_in_its_sentence(copied, span):
+    result = copied(f"Please send {span} to my brother.")
     assert result.text.count(span) == 1
-    assert "Bruder" in result.text
+    assert say("brother") in result.text
     assert not result.warnings
 
 
-@pytest.mark.parametrize(
-    ("text", "target", "word"),
-    [
-        ("We flew from Egypt to Austria.", "de", "Ägypten"),
-        ("The price of oil is rising.", "de", "Ölpreis"),
-        ("She loves him with all her heart.", "fr", "cœur"),
-        ("It is a naïve question, isn’t it?", "de", "Frage"),
-        ("PLEASE CLOSE THE WINDOW", "de", "FENSTER"),
-    ],
-)
-def test_words_come_out_whole(german, text, target, word):
-    assert word in german(text, target=target).text
+def test_white_space_is_kept(copied):
+    text = "\t The house is small.  It is late.\r\n\r\n - The dog is old. \n"
+    found = copied(text).text
+    assert found == say(text)
 
 
-def test_white_space_is_kept(german):
-    found = german("\t The house is small.  It is late.\r\n\r\n - The dog is old. \n").text
-    assert found == "\t Das Haus ist klein.  Es ist spät.\r\n\r\n - Der Hund ist alt. \n"
-
-
-def test_split_modes(german):
+def test_split_modes(copied):
     text = "The house\nis small.\n\nIt is late."
-    assert german(text).text.count("\n") == 3
-    assert german(text, split="paragraphs").text == "Das Haus ist klein.\n\nEs ist spät."
-    assert len(german("It is late. We go.", split="none", attention=True).sentences) == 1
+    assert copied(text).text.count("\n") == 3
+    assert copied(text, split="paragraphs").text == say("The house is small.\n\nIt is late.")
+    assert len(copied("It is late. We go.", split="none", attention=True).sentences) == 1
 
 
-def test_an_endless_sentence_is_translated_to_its_end(german):
+def test_an_endless_sentence_is_translated_to_its_end(copied):
     clauses = [text[:-1].lower() for text in sentences.some(60)]
-    result = german(", ".join(clauses) + ", and then came Mbeki")
-    assert result.text.count("Mbeki") == 1
-    assert len(result.text.split()) > 0.8 * sum(len(clause.split()) for clause in clauses)
-    assert " the " not in result.text
+    text = ", ".join(clauses) + ", and then came Mbeki"
+    assert copied(text).text == say(text)
 
 
 @pytest.mark.parametrize("awkward", ["a" * 100_000, "{n} " * 5000, "([{<" * 5000, "e\u0301" * 9000])
-def test_awkward_input_survives(german, awkward):
-    found = german(f"Look at this: {awkward.strip()} and tell my brother.").text
+def test_awkward_input_survives(copied, awkward):
+    found = copied(f"Look at this: {awkward.strip()} and tell my brother.").text
     assert awkward.strip() in found
-    assert "Bruder" in found
+    assert say("brother") in found

@@ -7,58 +7,14 @@ import regex
 
 from attendo.core.tokenizer import Tokenizer
 from attendo.text.folding import fold, unreadable
-from attendo.text.scripts import EMOJI, SPACELESS
+from attendo.text.rules import RULES
+from attendo.text.scripts import IN_WORD, LINE_BREAKS
 from attendo.text.spans import Span
 
-# Every repeat below is bounded, or possessive and anchored to the start of a run, so that
-# matching takes linear time on any input.
+PROTECTED = regex.compile("|".join(f"(?:{rule.pattern})" for rule in RULES), regex.V1 | regex.X)
 
-_W = rf"[[\p{{L}}\p{{M}}\p{{N}}_]--{SPACELESS}--[\ufe0f\u20e3]]"  # in a word that spaces delimit
-_URL_PART = (
-    rf"[^\p{{Co}}\s<>\"“”‘’«»()\p{{Extended_Pictographic}}\u3000-\u303f\uff00-\uffef{SPACELESS}]"
-)
-_BREAK = r"\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
-
-_KINDS = {
-    "url": rf"""(?<![a-zA-Z]) (?: [a-zA-Z]{{2,12}}:// | www\. | mailto: )
-        (?: [/=\#]{SPACELESS}++ | {_URL_PART} | \({_URL_PART}{{0,200}}+\) )+ (?<![.,;:!?'\]*])""",
-    "e-mail": rf"(?<![{_W}.+%-]) [{_W}.+%-]++ @ [{_W}-]++ (?: \.[{_W}-]++ )*+",
-    "path": rf"""(?<![{_W}/\\.~-]) (?:
-          (?: [A-Za-z]:[\\/] | ~/ | \.{{1,2}}[\\/] | /(?=[a-zA-Z._]) | \\\\ ) [{_W}\\/.~$*+@%-]*
-        | [{_W}.-]++ \\ [{_W}\\.-]+
-        | (?: [{_W}.-]++ / ){{1,20}}+ [{_W}-]*+ \.[a-z] [{_W}.]* ) (?<![a-zA-Z0-9]\.)""",
-    "handle or tag": rf"(?<![{_W}&]) [@\#] (?: {_W}++ (?: [.@-]{_W}++ )*+ | {SPACELESS}++ )",
-    "shortcode": r"(?<!\d) : [a-zA-Z0-9_+-]{1,64}+ :",
-    "emoji": EMOJI,
-    "terminal colour": r"\x1b \[ [\d;]{0,20}+ m",
-    "private use": r"\p{Co}",
-    "template": rf"""\{{\{{ [^{{}}{_BREAK}]{{0,200}}+ \}}\}}\}}?
-        | \{{% [^%{_BREAK}]{{0,200}}+ %\}} | <% [^%{_BREAK}]{{0,200}}+ %>
-        | [$%\#]? \{{ \ ?+ [^\s{{}}]{{0,100}}+ \ ?+ \}}
-        | \$ \{{ [^{{}}{_BREAK}]{{0,200}}+ \}}
-        | \{{ \w{{1,50}}+ , (?: [^{{}}{_BREAK}] | \{{ [^{{}}{_BREAK}]{{0,200}}+ \}} ){{1,200}}+ \}}
-        | \[X\d{{1,9}}X\] | \$[A-Za-z_]\w*+ | %[A-Z_]{{2,64}}+%""",
-    "printf": r"""(?<!\d) % (?: \d{1,3}\$ | \(\w{1,64}\) )? [-+\#0]{0,3} (?: \d{1,3} | \* )?
-        (?: \.\d{1,3} )? (?: ll? | h | z )? [sdifuoxXeEgGcpr@] | (?<!\d) %\d{1,2}(?!\d) | %%""",
-    "markup or code": rf"""</? [a-zA-Z0-9|] [^\s<>]{{0,64}}+
-            (?: \ [\w-]{{1,64}}+ = [^<>{_BREAK}]{{0,500}}+ | \ / )? >
-        | ` [^`{_BREAK}]{{1,200}}+ ` | &\#?\w{{2,10}}+; | \\[nrt] | (?<![\w-]) --[a-z][\w-]*+""",
-    "formula": r"""(?<![\w.,]) (?: [a-zA-Z] | \d{1,9}(?:\.\d{1,9})? )
-        (?: \ ? [<>=^≤≥≠]{1,2} \ ? (?: [a-zA-Z] | \d{1,9}(?:\.\d{1,9})? ) (?!\w) )+""",
-    "identifier": rf"""(?<!{_W}) (?<!{_W}[.-]) (?= [{_W}.-]{{0,64}}? (?:
-              _ | \p{{L}}\d | \p{{Lu}}-\d{{3}} | \d\p{{Lu}}{{3}} | {_W}{{2}}\.\p{{Ll}}{{2}} )
-            | \p{{Ll}}{{2,32}}+\p{{Lu}} | {_W}{{50}} )
-        {_W}++ (?: \.{_W}++ | -(?![\p{{Ll}}]++(?![{_W}-])){_W}++ )*+
-        (?: /{_URL_PART}* (?<![.,;:!?']) )?""",
-    "long number": r"""(?<![\d.,]) \+? (?= \d{5} | (?: \d[.,/:-]? ){7} )
-        (?! \d{4}[/-]\d{4}(?![\d/-]) ) \d++ (?: [.,/:-]\d++ )*+""",
-    "run of one mark": r"(?P<mark>[\p{P}\p{S}]) (?P=mark){3,}+",
-    "like a stand-in": r"(?<!\p{Latin}) [XQ] \ ?+ \d++",
-}
-PROTECTED = regex.compile("|".join(f"(?:{kind})" for kind in _KINDS.values()), regex.V1 | regex.X)
-
-_UNIT = regex.compile(rf"{_W}++ (?: [\u00ad\u200b\u2060] {_W}++ )*+ | \X", regex.V1 | regex.X)
-_OPENS_SENTENCE = regex.compile(rf"(?<=(?:^|[{_BREAK}]|[.!?] )[\"“]?)\w+ \p{{Ll}}")
+_UNIT = regex.compile(rf"{IN_WORD}++(?:[\u00ad\u200b\u2060]{IN_WORD}++)*+|\X", regex.V1)
+_OPENS_SENTENCE = regex.compile(rf"(?<=(?:^|[{LINE_BREAKS}]|[.!?] )[\"“]?)\w+ \p{{Ll}}")
 
 
 def find_protected(text: str, tokenizer: Tokenizer) -> list[Span]:

@@ -1,4 +1,14 @@
-"""Cuts a text into the stretches that the model translates. What lies between is kept as it is."""
+"""Cuts a text into the stretches that the model translates. What lies between is kept as it is.
+
+    "- See www.example.net. It is free! 🙂\\nNOTE: bring a pen."
+
+`split_blocks` cuts this at the line break. `Segment.scan` finds what is protected in each block,
+here the address and the emoji. `split_sentences` then gives four segments:
+
+    "See www.example.net."   "It is free!"   "NOTE:"   "bring a pen."
+
+The bullet, the emoji and the white space are in none of them, so no model can lose them.
+"""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -18,11 +28,12 @@ from attendo.text.spans import Span
 
 R = TypeVar("R", Span, Term)
 
-Split = Literal["lines", "paragraphs", "none"]
+Split = Literal["lines", "paragraphs", "none", "auto"]
 
 _BREAK = r"(?:\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029])"
 _HARD_BREAKS = {
     "lines": regex.compile(rf"{_BREAK}++"),
+    "auto": regex.compile(rf"{_BREAK}++"),
     "paragraphs": regex.compile(rf"(?>{_BREAK})[ \t]*+{_BREAK}++"),
     "none": regex.compile("(*FAIL)"),
 }

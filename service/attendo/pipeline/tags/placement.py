@@ -1,4 +1,15 @@
-"""Puts each inline element back, once and well nested, by the words that it belongs to."""
+"""Puts each inline element back, once and well nested, by the words that it belongs to.
+
+    I like the <a>red <b>car</b></a>.   ->   J'aime la voiture rouge.
+
+A target word's gain for an element is the share of its attention that falls inside the element,
+less a half. For <a> the gains might be:
+
+    J'aime -0.5   la -0.3   voiture +0.4   rouge +0.5   . -0.5
+
+The run of neighbours with the highest total, "voiture rouge", gets the element. Its children are
+then placed in the same way within that run, so <b> goes around "voiture".
+"""
 
 from bisect import bisect_left, bisect_right
 from collections import deque

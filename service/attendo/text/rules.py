@@ -1,0 +1,158 @@
+"""The kinds of text that must come back exactly as they went in.
+
+Every repeat below is bounded, or possessive and anchored to the start of a run, so that matching
+takes linear time on any input. Where two rules match at one place, the earlier one wins.
+"""
+
+from typing import NamedTuple
+
+from attendo.text.scripts import EMOJI, IN_WORD, LINE_BREAKS, SPACELESS
+
+_URL_PART = (
+    rf"[^\p{{Co}}\s<>\"“”‘’«»()\p{{Extended_Pictographic}}\u3000-\u303f\uff00-\uffef{SPACELESS}]"
+)
+_IN_BRACES = rf"[^{{}}{LINE_BREAKS}]"
+_OPERAND = r"(?: [a-zA-Z] | \d{1,9}(?:\.\d{1,9})? )"
+
+
+class Rule(NamedTuple):
+    name: str
+    pattern: str
+    """In the verbose syntax of `regex`, version 1."""
+    matches: list[str]
+    """Each of these is matched whole."""
+    leaves: list[str]
+    """No part of these is matched."""
+
+
+RULES = [
+    Rule(
+        "url",
+        rf"""(?<![a-zA-Z]) (?: [a-zA-Z]{{2,12}}:// | www\. | mailto: )
+        (?: [/=\#]{SPACELESS}++ | {_URL_PART} | \({_URL_PART}{{0,200}}+\) )+ (?<![.,;:!?'\]*])""",
+        matches=["https://example.net/a?b=1", "www.example.net/Rome_(city)", "mailto:a@b.net"],
+        leaves=["http://", "awww.nice"],
+    ),
+    Rule(
+        "e-mail address",
+        rf"(?<![{IN_WORD}.+%-]) [{IN_WORD}.+%-]++ @ [{IN_WORD}-]++ (?: \.[{IN_WORD}-]++ )*+",
+        matches=["mia.lee+news@example.net", "root@localhost"],
+        leaves=["three @ 5 euros"],
+    ),
+    Rule(
+        "path",
+        rf"""(?<![{IN_WORD}/\\.~-]) (?:
+          (?: [A-Za-z]:[\\/] | ~/ | \.{{1,2}}[\\/] | /(?=[a-zA-Z._]) | \\\\ )
+            [{IN_WORD}\\/.~$*+@%-]*
+        | [{IN_WORD}.-]++ \\ [{IN_WORD}\\.-]+
+        | (?: [{IN_WORD}.-]++ / ){{1,20}}+ [{IN_WORD}-]*+ \.[a-z] [{IN_WORD}.]*
+        ) (?<![a-zA-Z0-9]\.)""",
+        matches=["/etc/app.conf", "C:\\temp", "~/notes", "../src", "docs/start.md"],
+        leaves=["and/or", "yes / no", "3/4"],
+    ),
+    Rule(
+        "handle or hashtag",
+        rf"(?<![{IN_WORD}&]) [@\#] (?: {IN_WORD}++ (?: [.@-]{IN_WORD}++ )*+ | {SPACELESS}++ )",
+        matches=["@night_shift", "@mia@example.net", "#OpenData"],
+        leaves=["C#", "# Heading"],
+    ),
+    Rule(
+        "emoji shortcode",
+        r"(?<!\d) : [a-zA-Z0-9_+-]{1,64}+ :",
+        matches=[":blue_heart:", ":+1:"],
+        leaves=["10:30:15", "Note: this: that"],
+    ),
+    Rule("emoji", EMOJI, matches=["🙂", "🧑🏿‍🚒", "🇳🇴", "1️⃣"], leaves=["1", "#"]),
+    Rule("terminal colour", r"\x1b \[ [\d;]{0,20}+ m", matches=["\x1b[1;31m"], leaves=["[31m"]),
+    Rule("private use", r"\p{Co}", matches=["\ue000", "\U000f0000"], leaves=["東"]),
+    Rule(
+        "template tag",
+        rf"""\{{\{{ {_IN_BRACES}{{0,200}}+ \}}\}}\}}?
+        | \{{% [^%{LINE_BREAKS}]{{0,200}}+ %\}} | <% [^%{LINE_BREAKS}]{{0,200}}+ %>""",
+        matches=["{{ item.name }}", "{% if a > 3 %}", "<%= name %>"],
+        leaves=["{{ open", "<% open"],
+    ),
+    Rule(
+        "field in braces",
+        rf"[$%\#]? \{{ \ ?+ [^\s{{}}]{{0,100}}+ \ ?+ \}} | \$ \{{ {_IN_BRACES}{{0,200}}+ \}}",
+        matches=["{0}", "{}", "%{name}", "${a + b}"],
+        leaves=["{ open"],
+    ),
+    Rule(
+        "ICU argument",
+        rf"\{{ \w{{1,50}}+ , (?: {_IN_BRACES} | \{{ {_IN_BRACES}{{0,200}}+ \}} ){{1,200}}+ \}}",
+        matches=["{sum, number, currency}", "{n, plural, one {# day} other {# days}}"],
+        leaves=["{one, two"],
+    ),
+    Rule("field in square brackets", r"\[X\d{1,9}X\]", matches=["[X12X]"], leaves=["[sic]"]),
+    Rule(
+        "variable",
+        r"\$[A-Za-z_]\w*+ | %[A-Z_]{2,64}+%",
+        matches=["$HOME", "%APP_DATA%"],
+        leaves=["$5", "5% OR 6%"],
+    ),
+    Rule(
+        "printf",
+        r"""(?<!\d) % (?: \d{1,3}\$ | \(\w{1,64}\) )? [-+\#0]{0,3} (?: \d{1,3} | \* )?
+        (?: \.\d{1,3} )? (?: ll? | h | z )? [sdifuoxXeEgGcpr@] | (?<!\d) %\d{1,2}(?!\d) | %%""",
+        matches=["%s", "%2$d", "%(user)s", "%05.2f", "%1", "%%"],
+        leaves=["50% off", "50%off"],
+    ),
+    Rule(
+        "markup tag",
+        rf"""</? [a-zA-Z0-9|] [^\s<>]{{0,64}}+
+        (?: \ [\w-]{{1,64}}+ = [^<>{LINE_BREAKS}]{{0,500}}+ | \ / )? >""",
+        matches=["</s>", '<a href="/x">', "<br />"],
+        leaves=["a < b > c", "<not a tag>"],
+    ),
+    Rule(
+        "inline code",
+        rf"` [^`{LINE_BREAKS}]{{1,200}}+ `",
+        matches=["`make all`"],
+        leaves=["it`s late"],
+    ),
+    Rule("escape", r"&\#?\w{2,10}+; | \\[nrt]", matches=["&amp;", "\\n"], leaves=["R&D", "a & b;"]),
+    Rule(
+        "command-line flag",
+        r"(?<![\w-]) --[a-z][\w-]*+",
+        matches=["--dry-run"],
+        leaves=["wait--what", "yes -- no"],
+    ),
+    Rule(
+        "formula",
+        rf"(?<![\w.,]) {_OPERAND} (?: \ ? [<>=^≤≥≠]{{1,2}} \ ? {_OPERAND} (?!\w) )+",
+        matches=["x < 3", "a>=b", "2^10"],
+        leaves=["File > Open"],
+    ),
+    Rule(
+        "identifier",
+        rf"""(?<!{IN_WORD}) (?<!{IN_WORD}[.-])
+        (?= [{IN_WORD}.-]{{0,64}}?
+              (?: _ | \p{{L}}\d | \p{{Lu}}-\d{{3}} | \d\p{{Lu}}{{3}}
+                | {IN_WORD}{{2}}\.\p{{Ll}}{{2}} )
+          | \p{{Ll}}{{2,32}}+\p{{Lu}} | {IN_WORD}{{50}} )
+        {IN_WORD}++ (?: \.{IN_WORD}++ | -(?![\p{{Ll}}]++(?![{IN_WORD}-])){IN_WORD}++ )*+
+        (?: /{_URL_PART}* (?<![.,;:!?']) )?""",
+        matches=["snake_case", "camelCase", "B52", "ZX-40021", "example.net/a"],
+        leaves=["well-known", "21st", "McDonald", "e.g."],
+    ),
+    Rule(
+        "long number",
+        r"""(?<![\d.,]) \+? (?= \d{5} | (?: \d[.,/:-]? ){7} )
+        (?! \d{4}[/-]\d{4}(?![\d/-]) ) \d++ (?: [.,/:-]\d++ )*+""",
+        matches=["9780306406157", "+49-30-1234567", "2024-05-17"],
+        leaves=["1999", "250,000", "3.14"],
+    ),
+    Rule(
+        "run of one mark",
+        r"(?P<mark>[\p{P}\p{S}]) (?P=mark){3,}+",
+        matches=["-----", "!!!!"],
+        leaves=["...", "?!?!"],
+    ),
+    Rule(
+        "like a stand-in",
+        r"(?<!\p{Latin}) [XQ] \ ?+ \d++",
+        matches=["X1", "Q 2"],
+        leaves=["BOX 2", "X-ray"],
+    ),
+]
