@@ -35,9 +35,7 @@ def decode(
     content: bytes, encoding: str | None = None, declaration: Declaration | None = None
 ) -> str:
     """A byte-order mark decides, then `encoding`, then the declaration. The default is UTF-8."""
-    if not encoding and declaration and (declared := declaration.search(content[:HEAD])):
-        encoding = declared["name"].decode()
-    name = standard_name(encoding or "utf-8")
+    name = standard_name(encoding or declared_encoding(content, declaration) or "utf-8")
     try:
         text: str = webencodings.decode(content, name, errors="strict")[0]
     except UnicodeDecodeError as error:
@@ -53,6 +51,11 @@ def decode(
             "byte-order mark, say --encoding utf-16le."
         )
     return text
+
+
+def declared_encoding(content: bytes, declaration: Declaration | None) -> str | None:
+    found = declaration and declaration.search(content[:HEAD])
+    return found["name"].decode() if found else None
 
 
 def standard_name(encoding: str) -> str:

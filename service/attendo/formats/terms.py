@@ -2,27 +2,105 @@
 
 import csv
 import io
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
+
+import regex
 
 from attendo.core.encoding import decode
 from attendo.core.errors import InvalidRequest
+from attendo.formats import budget
+from attendo.formats.locales.plurals import find_locale
+
+_SEPARATOR_LINE = regex.compile(r'"?sep=([,;|\t])"?[,;\t]*+(?=[\r\n])')
+"""Excel's own first line."""
+_QUOTED = regex.compile(r'"[^"]*+"')
+_MISQUOTED = regex.compile(r'(?<![^\t\r\n])"(?:[^"\t]++|"")*+(?!"[\t\r\n]|"\Z)')
+"""A cell like `"Hi," he said`, which no spreadsheet writes, but not like `"a ""b"" c"`."""
+_SOURCE_HEADING = regex.compile(r"(?i)source(?:[ _](?:term|text))?|term|original|src")
+_TARGET_HEADING = regex.compile(r"(?i)target(?:[ _](?:term|text))?|translation|tgt")
+_TAG = regex.compile(r"(?i)[a-z]{2}(?:[-_][a-z]{2,4})?")
+
+SAMPLE = 5000
+"""Characters, in which the delimiter shows."""
+
+
+class Row(NamedTuple):
+    line: int
+    source: str
+    target: str
+
+
+class Table(NamedTuple):
+    languages: tuple[str, str] | None
+    """If a header row names them."""
+    rows: list[Row]
 
 
 def read_terms(path: Path) -> dict[str, str]:
-    text = decode(path.read_bytes())
-    # Spreadsheets save "CSV" with semicolons wherever the comma is the decimal mark.
-    first = text.strip().partition("\n")[0]
-    delimiter = "\t" if "\t" in first else max(",;", key=first.count)
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    return parse_terms(path.read_bytes(), str(path))
+
+
+def parse_terms(
+    content: bytes | str, name: str = "", encoding: str | None = None
+) -> dict[str, str]:
     terms: dict[str, str] = {}
-    for row in rows:
-        if not (cells := [cell.strip() for cell in row if cell.strip()]):
-            continue
+    for line, source, target in parse_table(content, name, encoding).rows:
+        if terms.setdefault(source, target) != target:
+            raise InvalidRequest(
+                f"Line {line} of {name or 'the file'} gives a term a second meaning."
+            )
+    return terms
+
+
+def parse_table(content: bytes | str, name: str = "", encoding: str | None = None) -> Table:
+    """Two columns, as a spreadsheet saves them or a person types them."""
+    name, rows = name or "the file", []
+    try:
+        text = content if isinstance(content, str) else decode(content, encoding)
+    except InvalidRequest as error:
+        raise InvalidRequest(f"{name}: {error}") from error
+    for line, cells in _rows(text, name):
+        if len(cells) == 4 and all(map(_is_language, cells[2:])):  # DeepL's CSV
+            del cells[2:]
         if len(cells) != 2:
             raise InvalidRequest(
-                f"Line {rows.line_num} of {path} has {len(cells)} columns. "
+                f"Line {line} of {name} has {len(cells)} columns. "
                 "It needs a source term and a target term."
             )
-        if terms.setdefault(cells[0], cells[1]) != cells[1]:
-            raise InvalidRequest(f"Line {rows.line_num} of {path} gives a term a second meaning.")
-    return terms
+        rows.append(Row(line, *cells))
+    _, first, second = rows[0] if rows else Row(0, "", "")
+    if first != second and _is_language(first) and _is_language(second):
+        return Table((first, second), rows[1:])
+    is_header = _SOURCE_HEADING.fullmatch(first) and _TARGET_HEADING.fullmatch(second)
+    return Table(None, rows[1:] if is_header else rows)
+
+
+def _rows(text: str, name: str) -> Iterator[tuple[int, list[str]]]:
+    """Those that have text, without their empty cells."""
+    if stated := _SEPARATOR_LINE.match(text):
+        delimiter, text = stated[1], text[stated.end() :]
+    else:
+        # Spreadsheets save "CSV" with semicolons wherever the comma is the decimal mark.
+        lines = _QUOTED.sub("", text.lstrip()[:SAMPLE]).splitlines()
+        delimiter = max("\t;,", key=lambda sign: sum(sign in line for line in lines))
+    budget.spend(text.count(delimiter) / 10)
+    literal = delimiter == "\t" and _MISQUOTED.search(text)
+    try:
+        reader = csv.reader(
+            io.StringIO(text, newline=""),
+            delimiter=delimiter,
+            skipinitialspace=True,
+            quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
+        )
+        for row in reader:
+            budget.spend()
+            if cells := [cell.strip() for cell in row if cell.strip()]:
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise InvalidRequest(f"{name} is not a table: {error}.") from error
+
+
+def _is_language(cell: str) -> bool:
+    return bool(_TAG.fullmatch(cell) and find_locale(cell))

@@ -1,92 +1,121 @@
 """gettext catalogs. Existing translations are kept, and new ones are marked fuzzy."""
 
 import gettext
-from collections.abc import Iterator
-from contextlib import suppress
 
-import polib
 import regex
-from babel import UnknownLocaleError
 from babel.messages.plurals import get_plural
 
 from attendo.core.errors import InvalidRequest
-from attendo.core.languages import parse_language
 from attendo.formats.document import Document
-from attendo.formats.locales.messages import read_message
+from attendo.formats.locales import plurals, po
+from attendo.formats.locales.catalog import Catalog, labelled_language
+from attendo.formats.locales.message import Message
 from attendo.formats.source import Source
 
 _PLURAL_FORMS = regex.compile(r"nplurals\s*=\s*([1-9])\s*;\s*plural\s*=([^;]+)")
+_POSIX_NAMES = {"sr-Latn": "sr@latin", "uz-Cyrl": "uz@cyrillic", "zh-Hant": "zh_TW"}
 
 
 def read(source: Source) -> Document[str]:
-    return read_catalog(source.text, source.target)
+    catalog, parsed = Catalog(source), po.parse(source)
+    header, entries = parsed.header, [entry for entry in parsed.entries if not entry.is_header]
+    translations = (f.text for entry in entries for f in entry.translations.values() if f.text)
+    # A catalog in another language serves as a template, so that no two languages are mixed.
+    ours = catalog.holds_target(header.get("Language", ""), translations)
+    if source.translated:
+        for entry in entries if ours else ():
+            _read_translations(catalog, entry)
+        return catalog.document()
+    _relabel(catalog, parsed, header, ours=ours)
+    counts = _counts(header["Plural-Forms"])
+    for entry in entries:
+        _fill(catalog, entry, counts, ours=ours)
+    for line in [] if ours else parsed.obsolete:
+        catalog.replace(line.start - len(catalog.space_before(line.start)), line.end, "")
+    return catalog.document()
 
 
-def read_catalog(source: str, target: str) -> Document[str]:
-    try:
-        # With the line break, polib cannot take the content for the name of a file.
-        catalog = polib.pofile(f"{source}\n", encoding="utf-8")
-    except (OSError, ValueError, IndexError) as error:
-        raise InvalidRequest(f"The file is not a gettext catalog: {error}.") from error
-    if not (len(catalog) or catalog.metadata):
-        raise InvalidRequest("The file is not a gettext catalog: it has no messages.")
-    _retarget(catalog, target)
-    singular, forms = _plural_forms(catalog, target)
-    gaps = [
-        (entry, form, read_message(text))
-        for entry in catalog
-        for form, text in _gaps(entry, singular, forms)
-    ]
-
-    def render() -> str:
-        for entry, form, message in gaps:
-            if form is None:
-                entry.msgstr = message.render()
-            else:
-                entry.msgstr_plural[form] = message.render()
-            entry.flags = list(dict.fromkeys(["fuzzy", *entry.flags]))
-        return str(catalog)
-
-    return Document([block for *_, message in gaps for block in message.blocks], render, "lines")
+def _key(entry: po.Entry) -> str:
+    return ".".join(filter(None, [entry.text("msgctxt"), entry.text("msgid")]))
 
 
-def _retarget(catalog: polib.POFile, target: str) -> None:
-    """A catalog in another language serves as a template, so that no two languages are mixed."""
-    language = None
-    with suppress(InvalidRequest):
-        language = parse_language(catalog.metadata.get("Language", "").partition("@")[0])
-    if language != target:
-        catalog.metadata["Language"] = target.replace("-", "_")
-    if language not in (None, target):
-        catalog.metadata.pop("Plural-Forms", None)
-        for entry in catalog:
-            entry.msgstr, entry.msgstr_plural = "", {0: ""} if entry.msgid_plural else {}
-    catalog.metadata["Content-Type"] = "text/plain; charset=UTF-8"
+def _read_translations(catalog: Catalog, entry: po.Entry) -> None:
+    for keyword, field in entry.translations.items():
+        if field.text:
+            message = catalog.add(_key(entry), field.text, field.start, form=keyword)
+            message.state = "fuzzy" if entry.has_flag("fuzzy") else ""
 
 
-def _plural_forms(catalog: polib.POFile, target: str) -> tuple[int, int]:
-    """Which form is used for one thing, and how many forms there are."""
-    if not _PLURAL_FORMS.match(catalog.metadata.get("Plural-Forms", "")):
-        try:
-            catalog.metadata["Plural-Forms"] = get_plural(target.partition("-")[0]).plural_forms
-        except UnknownLocaleError as error:
-            raise InvalidRequest(f"Give the catalog a Plural-Forms header for {target}.") from error
-    rule = _PLURAL_FORMS.match(catalog.metadata["Plural-Forms"])
+def _relabel(catalog: Catalog, parsed: po.Parsed, header: dict[str, str], *, ours: bool) -> None:
+    given, target = dict(header), catalog.source.target
+    if labelled_language(header.get("Language", "")) != target:
+        header["Language"] = _POSIX_NAMES.get(catalog.locale, catalog.locale.replace("-", "_"))
+    if not ours and "Language-Team" in header:
+        header["Language-Team"] = "none"
+    if not (ours and _PLURAL_FORMS.match(header.get("Plural-Forms", ""))):
+        if not (locale := plurals.find_locale(target)):
+            raise InvalidRequest(f"Give the catalog a Plural-Forms header for {target}.")
+        header["Plural-Forms"] = get_plural(locale).plural_forms
+    if not header.get("Content-Type", "").lower().endswith("utf-8"):
+        header["Content-Type"] = "text/plain; charset=UTF-8"
+    text = "".join(f"{name}: {value}\n" for name, value in header.items())
+    written = po.write("msgstr", text, catalog.newline)
+    field = next((e.fields.get("msgstr") for e in parsed.entries if e.is_header), None)
+    if not field:
+        catalog.replace(0, 0, catalog.newline.join(['msgid ""', written, "", ""]))
+    elif header != given:
+        catalog.replace(field.start, field.end, written)
+
+
+def _counts(header: str) -> list[list[int]]:
+    """For each plural form, some counts that take it."""
+    rule = _PLURAL_FORMS.match(header)
     assert rule
     try:
-        return gettext.c2py(rule[2])(1), int(rule[1])
-    except (ValueError, ZeroDivisionError) as error:
+        counts = plurals.counts_by_form(gettext.c2py(rule[2]))
+    except (ValueError, ZeroDivisionError, SyntaxError) as error:
         raise InvalidRequest(f"The catalog's Plural-Forms header is wrong: {error}.") from error
+    return [counts.get(str(form), []) for form in range(int(rule[1]))]
 
 
-def _gaps(entry: polib.POEntry, singular: int, forms: int) -> Iterator[tuple[int | None, str]]:
-    """Each missing translation's plural form, if it has one, and its source."""
-    if entry.obsolete:
+def _fill(catalog: Catalog, entry: po.Entry, counts: list[list[int]], *, ours: bool) -> None:
+    key, fields = _key(entry), entry.translations
+    given = {"one": entry.text("msgid"), "other": entry.text("msgid_plural")}
+    forms = {"msgstr": plurals.Form("one", None)}
+    if "msgid_plural" in entry.fields:
+        forms = {f"msgstr[{n}]": plurals.form_for(each, given) for n, each in enumerate(counts)}
+    kept = {keyword: field for keyword, field in fields.items() if ours and field.text}
+    if kept.keys() >= forms.keys():
         return
-    if not entry.msgid_plural:
-        yield from [] if entry.msgstr else [(None, entry.msgid)]
-        return
-    entry.msgstr_plural = {form: text for form, text in entry.msgstr_plural.items() if text}
-    for form in range(forms):
-        if form not in entry.msgstr_plural:
-            yield form, entry.msgid if form == singular and forms > 1 else entry.msgid_plural
+    new: dict[str, Message] = {
+        keyword: catalog.add(
+            key,
+            given[origin],
+            entry.fields["msgid"].start,
+            form=keyword,
+            example=example,
+            reorders=not entry.has_flag("python-format"),
+        )
+        for keyword, (origin, example) in forms.items()
+        if keyword not in kept and not catalog.excludes(key)
+    }
+
+    def write(keyword: str) -> str:
+        if keyword in kept:
+            return catalog.text[kept[keyword].start : kept[keyword].end]
+        return po.write(keyword, new[keyword].render() if keyword in new else "", catalog.newline)
+
+    def fuzzy() -> bool:
+        return any(message.state != "" for message in new.values())
+
+    start, end = min(f.start for f in fields.values()), max(f.end for f in fields.values())
+    catalog.replace(start, end, lambda: catalog.newline.join(map(write, forms)))
+    if not entry.flags:
+        catalog.replace(entry.start, entry.start, lambda: f"#, fuzzy{catalog.newline}" * fuzzy())
+    else:
+        flags = [flag for flag in map(str.strip, entry.flags.text.split(",")) if flag != "fuzzy"]
+        catalog.replace(
+            entry.flags.start,
+            entry.flags.end,
+            lambda: ", ".join(["#", *["fuzzy"] * fuzzy(), *flags]),
+        )

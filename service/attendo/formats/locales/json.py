@@ -1,36 +1,76 @@
-"""Locale JSON. Only string values change, so keys, order, numbers and layout stay as they are."""
+"""Locale JSON: i18next, Vue, ICU, WebExtensions and Flutter's ARB. Keys and layout stay."""
 
 import json
+from functools import partial
 
 import regex
 
 from attendo.core.errors import InvalidRequest
+from attendo.formats import budget
 from attendo.formats.document import Document
-from attendo.formats.locales.messages import read_message
+from attendo.formats.locales.catalog import Catalog
+from attendo.formats.locales.tree import Node, Walk, check_depth
 from attendo.formats.source import Source
 
-_STRING = regex.compile(r'"(?:[^"\\]++|\\.)*+"(?P<is_key>\s*+:)?')
-_SURROGATE = regex.compile(r"\p{Cs}")
+_TOKEN = regex.compile(r'(?P<string>"(?:[^"\\]++|\\.)*+")(?P<is_key>\s*+:)?|[\[\]{}]|[\w.+-]++')
+_MESSAGE_KEYS = {"message", "defaultMessage"}
+_NOTES = {"description", "placeholders", "meaning"}
 
 
 def read(source: Source) -> Document[str]:
-    return read_locale_json(source.text)
+    catalog = Catalog(source)
+    top = parse(catalog.text)
+    (root,) = top.children
+    if (locale := root.child("@@locale")) and locale.text is not None:
+        catalog.replace(*locale.span, _write(locale, catalog.locale.replace("-", "_")))
+    annotated = all(map(_is_annotated, root.children))
+    walk = Walk(catalog, _write, partial(_is_message, annotated=annotated))
+    walk.add(root if root.text is None else top)
+    return catalog.document()
 
 
-def read_locale_json(source: str) -> Document[str]:
+def parse(text: str) -> Node:
+    """A node whose one child is the file's value."""
+    budget.spend((text.count(",") + text.count("[") + text.count("{")) / 2)
+    stack, key = [Node("", (0, 0), (0, 0))], None
     try:
-        json.loads(source)
+        json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InvalidRequest(f"The file is not valid JSON: {error}.") from error
-    values = {m.start(): json.loads(m[0]) for m in _STRING.finditer(source) if not m["is_key"]}
-    if any(map(_SURROGATE.search, values.values())):
-        raise InvalidRequest("A value has half of a surrogate pair, so it is not Unicode text.")
-    messages = {place: read_message(value) for place, value in values.items()}
+    for token in _TOKEN.finditer(text):
+        if token["is_key"]:
+            key = token
+        elif token[0] in "]}":
+            stack.pop()
+        else:
+            budget.spend(0.5)
+            siblings = stack[-1].children
+            name = _read(key["string"]) if key else str(len(siblings))
+            value = _read(token[0]) if token["string"] else None
+            siblings.append(Node(name, key.span("string") if key else (0, 0), token.span(), value))
+            key = None
+            if token[0] in "[{":
+                check_depth(stack)
+                stack.append(siblings[-1])
+    return stack[0]
 
-    def write(match: regex.Match[str]) -> str:
-        if match["is_key"] or (value := messages[match.start()].render()) == values[match.start()]:
-            return match[0]
-        return json.dumps(value, ensure_ascii=False)
 
-    blocks = [block for message in messages.values() for block in message.blocks]
-    return Document(blocks, lambda: _STRING.sub(write, source), split="lines")
+def _read(string: str) -> str:
+    return str(json.loads(string)) if "\\" in string else string[1:-1]
+
+
+def _write(_: Node, message: str) -> str:
+    return json.dumps(message, ensure_ascii=False)
+
+
+def _is_annotated(node: Node) -> bool:
+    """A message with notes for translators, as WebExtensions and FormatJS write each one."""
+    keys = {child.key for child in node.children}
+    return bool(keys & _MESSAGE_KEYS) and keys <= _MESSAGE_KEYS | _NOTES
+
+
+def _is_message(path: tuple[str, ...], node: Node, *, annotated: bool) -> bool:
+    if annotated and path:
+        return node.key in _MESSAGE_KEYS
+    is_metadata = node.key.startswith("@" if node.text is None else ("@@", "$schema"))
+    return not is_metadata

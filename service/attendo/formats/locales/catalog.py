@@ -1,0 +1,203 @@
+"""What every locale format's reader fills: a file's messages, and the edits that write them back.
+
+A reader finds each value, adds it, and says how its span of the file is written. The rest of the
+file stays as it is.
+"""
+
+import fnmatch
+import re
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+import langcodes
+import regex
+
+from attendo.core.errors import InvalidRequest
+from attendo.core.languages import parse_language
+from attendo.formats import budget
+from attendo.formats.document import Document
+from attendo.formats.locales import labels, plurals, values
+from attendo.formats.locales.message import Message
+from attendo.formats.locales.phrase import Context
+from attendo.formats.source import Source
+from attendo.text.detection import detect
+
+TELLING = 20
+"""Characters. A word or two does not tell its language."""
+
+_SURROGATE = regex.compile(r"\p{Cs}")
+_SPACE_BEFORE = regex.compile(r"(?r)\s*+")
+_NEWLINE = regex.compile(r"\r\n?|\n")
+_SCRIPT_MODIFIERS = {"latin": "Latn", "cyrillic": "Cyrl"}
+
+
+class Entry(NamedTuple):
+    """One of the plural forms that a file has."""
+
+    start: int
+    end: int
+    text: str
+    write: Callable[[str, str], str]
+    """From a category and a text to an entry that is laid out like this one."""
+
+
+class Catalog:
+    def __init__(self, source: Source) -> None:
+        self.source, self.text = source, source.text
+        found = _NEWLINE.search(self.text)
+        self.newline = found[0] if found else "\n"
+        self.messages: dict[str, Message] = {}
+        self._edits: list[tuple[int, int, Callable[[], str]]] = []
+        self._repeats: dict[str, int] = {}
+        self._position, self._line = 0, 1
+        self._underscores = bool(labels.UNDERSCORE_CUSTOM.search(self.text))
+        patterns = [each + rest for each in source.options.exclude_keys for rest in ("", ".*")]
+        self._excluded = re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)")
+
+    @cached_property
+    def locale(self) -> str:
+        """The tag to label the file with."""
+        return langcodes.standardize_tag(self.source.locale or self.source.target)
+
+    def excludes(self, key: str) -> bool:
+        return bool(self._excluded.match(key))
+
+    def line(self, position: int) -> int:
+        """Counted from the last position, since readers move forward."""
+        start, end = sorted((self._position, position))
+        lines = self.text.count(self.newline[-1], start, end)
+        self._line += lines if position > self._position else -lines
+        self._position = position
+        return self._line
+
+    def space_before(self, position: int) -> str:
+        found = _SPACE_BEFORE.match(self.text, 0, position)
+        assert found
+        return found[0]
+
+    def add(
+        self,
+        key: str,
+        text: str,
+        position: int,
+        *,
+        form: str = "",
+        example: int | None = None,
+        translate: bool = True,
+        reorders: bool = True,
+    ) -> Message:
+        """`form` tells apart the messages of one key, and `example` is a count that takes it."""
+        budget.spend(1 + (len(key) + len(text)) / 500)
+        place = f"line {self.line(position)}"
+        translate = translate and not (self.source.translated or self.excludes(key))
+        context = None
+        if translate and text and values.is_text(key, text):
+            context = Context(self.source.target, place, self._underscores, example=example)
+        try:
+            if _SURROGATE.search(text):
+                raise InvalidRequest("It has half of a surrogate pair, so it is not Unicode text.")
+            message = Message(text, context, reorders=reorders)
+        except InvalidRequest as error:
+            raise type(error)(f"{key[:60]!r}, on {place}: {error}") from error
+        name = f"{key}[{form}]" if form else key
+        while name in self.messages:
+            self._repeats[key] = self._repeats.get(key, 1) + 1
+            name = f"{key}[{form}]#{self._repeats[key]}"
+        self.messages[name] = message
+        return message
+
+    def add_value(
+        self,
+        key: str,
+        text: str,
+        span: tuple[int, int],
+        write: Callable[[str], str],
+        *,
+        example: int | None = None,
+        translate: bool = True,
+    ) -> Message:
+        """A message that takes its source's place. If it does not change, nor do its bytes."""
+        start, end = span
+        message = self.add(key, text, start, example=example, translate=translate)
+
+        def written() -> str:
+            return self.text[start:end] if (new := message.render()) == text else write(new)
+
+        self.replace(start, end, written)
+        return message
+
+    def forms(self, given: Mapping[str, str], *, ordinal: bool = False) -> dict[str, plurals.Form]:
+        if self.source.translated:
+            return {category: plurals.Form(category, None) for category in given}
+        return plurals.target_forms(given, self.source.target, ordinal=ordinal)
+
+    def add_plural(
+        self,
+        key: str,
+        given: Mapping[str, Entry],
+        *,
+        comma: str = "",
+        ordinal: bool = False,
+        needed: Iterable[str] = (),
+    ) -> None:
+        """The target's forms take the places of the source's. Those `needed` are never dropped."""
+        forms = self.forms({each: entry.text for each, entry in given.items()}, ordinal=ordinal)
+        forms = {c: plurals.Form(c, 1) for c in needed if c in given and c not in forms} | forms
+        written = []
+        for category, (origin, example) in forms.items():
+            entry = given[origin]
+            message = self.add(key, entry.text, entry.start, form=category, example=example)
+            written.append((entry, category, message))
+        places = sorted(given.values())
+        for index, place in enumerate(places):
+            space = self.space_before(place.start)
+            if share := written[index : index + 1 if index + 1 < len(places) else None]:
+                self.replace(place.start, place.end, _writing(share, comma + space))
+            else:
+                start = place.start - len(space)
+                start -= len(comma) * self.text.endswith(comma, 0, start)
+                self.replace(start, place.end, "")
+
+    def holds_target(self, label: str, translations: Iterable[str]) -> bool:
+        """Whether a bilingual file's translations, with this label, are in the target language."""
+        if language := labelled_language(label):
+            return language == self.source.target
+        sample, target = " ".join(islice(translations, 100)), self.source.target
+        if len(sample) < TELLING:
+            return True
+        return detect(sample, [target]).language.partition("-")[0] == target.partition("-")[0]
+
+    def replace(self, start: int, end: int, written: str | Callable[[], str]) -> None:
+        self._edits.append((start, end, (lambda: written) if isinstance(written, str) else written))
+
+    def document(self) -> Document[str]:
+        blocks = [block for message in self.messages.values() for block in message.blocks]
+        return Document(blocks, self._render, split="lines", messages=self.messages)
+
+    def _render(self) -> str:
+        parts: list[str] = []
+        position = 0
+        for start, end, write in sorted(self._edits, key=lambda edit: edit[:2]):
+            parts += self.text[position:start], write()
+            position = end
+        return "".join(parts) + self.text[position:]
+
+
+def labelled_language(label: str) -> str | None:
+    """Also from a POSIX locale: `sr_RS.UTF-8@latin` is `sr-Latn`."""
+    tag, _, modifier = label.strip()[:60].partition("@")
+    tag = tag.partition(".")[0]
+    if script := _SCRIPT_MODIFIERS.get(modifier.lower().removeprefix("ijekavian")):
+        tag = f"{tag.replace('_', '-').partition('-')[0]}-{script}"
+    with suppress(InvalidRequest):
+        return parse_language(tag)
+    return None
+
+
+def _writing(forms: list[tuple[Entry, str, Message]], separator: str) -> Callable[[], str]:
+    return lambda: separator.join(
+        entry.write(category, message.render()) for entry, category, message in forms
+    )

@@ -1,0 +1,75 @@
+import pytest
+
+from attendo.core.errors import InvalidRequest
+from attendo.formats.pairs import read_pairs, write_tmx
+from attendo.formats.terms import parse_terms
+from tests.support.locale_samples import XLIFF_1
+from tests.support.locales import rewrite
+
+TMX = """<?xml version="1.0"?><tmx version="1.4"><header srclang="EN-US"/><body><tu>
+<note>A note</note>
+<tuv xml:lang="de-DE"><seg>Der <bpt i="1">&lt;b></bpt>Hund<ept i="1">&lt;/b></ept></seg></tuv>
+<tuv xml:lang="en-US"><seg>The <hi>dog</hi></seg></tuv>
+<tuv lang="fr"><seg>Le chien</seg></tuv>
+</tu></body></tmx>"""
+
+
+def test_tmx_pairs_its_source_with_each_other_language():
+    assert read_pairs("a.tmx", TMX.encode("utf-16")) == [
+        ("en", "de", "The dog", "Der Hund"),
+        ("en", "fr", "The dog", "Le chien"),
+    ]
+    assert read_pairs("a.tmx", TMX.encode(), "fr", "de") == [("fr", "de", "Le chien", "Der Hund")]
+
+
+def test_what_is_written_is_read_back():
+    pairs = [("en", "de", "a < b & ]]>", "ä\r\n"), ("zh-Hant", "en", "門", "Door")]
+    assert read_pairs("a.tmx", b"".join(write_tmx(pairs))) == pairs
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.xlf", XLIFF_1),
+        ("a.po", 'msgid "Dog"\nmsgstr "Hund"\n\nmsgid "Cat"\nmsgstr ""\n'),
+    ],
+)
+def test_what_waits_for_review_is_left_out(name, content):
+    assert read_pairs(name, rewrite(name, content).encode()) == [("en", "de", "Dog", "Hund")]
+
+
+def test_a_table_needs_its_languages():
+    expected = [("en", "de", '"Go," he said', "„Geh“")]
+    row = '"Go," he said\t„Geh“\n'.encode()
+    assert (
+        read_pairs("a.tsv", row, "en", "de") == read_pairs("a.tsv", b"en\tde\n" + row) == expected
+    )
+    with pytest.raises(InvalidRequest, match="does not name its languages"):
+        read_pairs("a.tsv", row)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        'door\tTür\r\n"nuts, bolts"\tTeile\r\n'.encode("utf-16"),
+        "Source;Target;\ndoor;Tür;\n;;\nnuts, bolts;Teile;".encode("utf-8-sig"),
+        b"sep=;\r\nen;de\r\ndoor;T\xc3\xbcr\r\nnuts, bolts;Teile\r\n",
+        'door, Tür, en, de\r"nuts, bolts", Teile, en, de',
+        "nuts, bolts;Teile\ndoor;Tür",
+    ],
+)
+def test_a_glossary_as_spreadsheets_save_it(saved):
+    assert parse_terms(saved) == {"door": "Tür", "nuts, bolts": "Teile"}
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [
+        (b"a,b\nc\n", "Line 2 of terms.csv has 1 columns"),
+        (b"a,b\na,c\n", "second meaning"),
+        (b"door,T\xfcr", "terms.csv: .* Save it as UTF-8"),
+    ],
+)
+def test_the_cause_is_named(saved, cause):
+    with pytest.raises(InvalidRequest, match=cause):
+        parse_terms(saved, "terms.csv")
