@@ -8,6 +8,7 @@ from xml.parsers import expat
 import regex
 
 from attendo.core.errors import InvalidRequest
+from attendo.formats import locales
 from attendo.formats.document import Document
 from attendo.formats.markup import html
 from attendo.formats.markup.tree import Element, Node, Text, check_depth
@@ -25,6 +26,8 @@ _ENCODING = regex.compile(r"(?i)(?<=^<\?xml\s[^>]{0,200}encoding\s*=\s*[\"'])(?!
 
 
 def read(source: Source) -> Document[str]:
+    if source.name and (catalog := locales.read_by_root(source)):
+        return catalog
     head, rest = source.text[:2000], source.text[2000:]
     if source.name:
         head = _ENCODING.sub("utf-8", head, count=1)
