@@ -3,15 +3,8 @@ import pytest
 from attendo.core.errors import InvalidRequest
 from attendo.formats.pairs import read_pairs, write_tmx
 from attendo.formats.terms import parse_terms
-from tests.support.locale_samples import XLIFF_1
+from tests.support.locale_samples import TMX, XLIFF_1
 from tests.support.locales import rewrite
-
-TMX = """<?xml version="1.0"?><tmx version="1.4"><header srclang="EN-US"/><body><tu>
-<note>A note</note>
-<tuv xml:lang="de-DE"><seg>Der <bpt i="1">&lt;b></bpt>Hund<ept i="1">&lt;/b></ept></seg></tuv>
-<tuv xml:lang="en-US"><seg>The <hi>dog</hi></seg></tuv>
-<tuv lang="fr"><seg>Le chien</seg></tuv>
-</tu></body></tmx>"""
 
 
 def test_tmx_pairs_its_source_with_each_other_language():

@@ -144,3 +144,17 @@ SAMPLES = {
     "a.po": PO,
     "en.json": JSON,
 }
+
+TMX = """<?xml version="1.0"?><tmx version="1.4"><header srclang="EN-US"/><body><tu>
+<note>A note</note>
+<tuv xml:lang="de-DE"><seg>Der <bpt i="1">&lt;b></bpt>Hund<ept i="1">&lt;/b></ept></seg></tuv>
+<tuv xml:lang="en-US"><seg>The <hi>dog</hi></seg></tuv>
+<tuv lang="fr"><seg>Le chien</seg></tuv>
+</tu></body></tmx>"""
+
+SYNTAX = [
+    *"{}<>[]()|%$@#&_*:;,=!?/\\'\"`-. \t\n\r\x01\u2028\uffff\ufffeaA1é😉",
+    *["{n, plural, ", "one {", "other {", "{n}", "%d", "%s", "$t(", "<b>", "</b>", "]]>", "&amp;"],
+    *["\\u", "\\ud800", "/*", "<!--", "http://", "msgid ", 'msgstr ""', "#~", "#, ", "{}", "null"],
+]
+"""Scraps that mean something to one format or another."""

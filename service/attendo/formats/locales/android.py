@@ -4,6 +4,7 @@ from functools import partial
 
 import regex
 
+from attendo.formats import budget
 from attendo.formats.document import Document
 from attendo.formats.locales import elements
 from attendo.formats.locales.catalog import Catalog, Entry
@@ -78,6 +79,7 @@ def _read(text: str, element: Element) -> str:
     parts: list[str | None] = []  # None is such a space
     quoted = False
     for content, is_text in elements.mixed_content(text, element, _kind_of):
+        budget.spend(len(content) / 20)
         for found in _PART.finditer(content) if is_text else ():
             if found["words"]:
                 parts.append(unescape(found[0], {"n": "\n", "t": "\t"}))

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 import langcodes
@@ -24,6 +24,9 @@ from attendo.formats.locales.message import Message
 from attendo.formats.locales.phrase import Context
 from attendo.formats.source import Source
 from attendo.text.detection import detect
+
+PAGE = 1024
+"""Characters. Lines are counted once for each page, so that any position's is quickly found."""
 
 TELLING = 20
 """Characters. A word or two does not tell its language."""
@@ -52,7 +55,9 @@ class Catalog:
         self.messages: dict[str, Message] = {}
         self._edits: list[tuple[int, int, Callable[[], str]]] = []
         self._repeats: dict[str, int] = {}
-        self._position, self._line = 0, 1
+        starts = range(0, len(self.text), PAGE)
+        lines = (self.text.count(self.newline[-1], start, start + PAGE) for start in starts)
+        self._first_lines = list(accumulate(lines, initial=1))
         self._underscores = bool(labels.UNDERSCORE_CUSTOM.search(self.text))
         patterns = [each + rest for each in source.options.exclude_keys for rest in ("", ".*")]
         self._excluded = re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)")
@@ -66,12 +71,10 @@ class Catalog:
         return bool(self._excluded.match(key))
 
     def line(self, position: int) -> int:
-        """Counted from the last position, since readers move forward."""
-        start, end = sorted((self._position, position))
-        lines = self.text.count(self.newline[-1], start, end)
-        self._line += lines if position > self._position else -lines
-        self._position = position
-        return self._line
+        page, rest = divmod(position, PAGE)
+        return self._first_lines[page] + self.text.count(
+            self.newline[-1], position - rest, position
+        )
 
     def space_before(self, position: int) -> str:
         found = _SPACE_BEFORE.match(self.text, 0, position)

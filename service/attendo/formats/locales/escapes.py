@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 import regex
 
+from attendo.formats import budget
+
 _ESCAPE = regex.compile(r"(?P<units>(?:\\[uU]\p{AHex}{4})++)|\\(?P<other>.?)", regex.S)
 
 
@@ -16,7 +18,8 @@ def unescape(text: str, named: Mapping[str, str]) -> str:
             return bytes.fromhex(digits).decode("utf-16-be", "surrogatepass")
         return named.get(found["other"], found["other"])
 
-    return _ESCAPE.sub(character, text) if "\\" in text else text
+    budget.spend(text.count("\\") / 5)
+    return _ESCAPE.sub(character, text)
 
 
 def as_units(text: str, prefix: str = "\\u") -> str:

@@ -8,6 +8,7 @@ from typing import Any
 import regex
 
 from attendo.core.errors import InvalidRequest
+from attendo.formats import budget
 from attendo.formats.document import Document
 from attendo.formats.locales.catalog import Catalog
 from attendo.formats.locales.json import parse
@@ -66,6 +67,7 @@ class _Filler:
     def fill(
         self, original: Table, existing: Table, path: str, example: int | None = None
     ) -> Table:
+        budget.spend(1 + len(path) / 500)
         # A translation may vary by plural or device where its source does not.
         if _is_translated(existing) or ("variations" in existing and "variations" not in original):
             return existing
@@ -82,6 +84,7 @@ class _Filler:
         return filled
 
     def read_translations(self, table: Table, path: str) -> None:
+        budget.spend(len(path) / 500)
         for name, value in table.items():
             if name == "stringUnit" and _is_translated(table):
                 message = self.catalog.add(self.key, _value(value), self.position, form=path)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import regex
 
 from attendo.core.errors import InvalidRequest
+from attendo.formats import budget
 from attendo.formats.document import Document
 from attendo.formats.locales import elements
 from attendo.formats.locales.catalog import Catalog, labelled_language
@@ -89,7 +90,7 @@ def _units(
     translate = get("translate", "yes" if translate else "no") != "no"
     wraps = get("xml:space", "default" if wraps else "") == "default"
     if parent.name == "file" and named:
-        path = f"{get('original') or get('id', '')}."
+        path = f"{(get('original') or get('id', ''))[-200:]}."
     if parent.name not in ("trans-unit", "unit"):
         for child in parent.children("file", "body", "group", "trans-unit", "unit"):
             yield from _units(child, named, path, translate=translate, wraps=wraps)
@@ -99,6 +100,7 @@ def _units(
     for index, holder in enumerate(holders if translate else ()):
         if source := holder.child("seg-source") or holder.child("source"):
             kept = source.attributes.get("xml:space") == "preserve"
+            budget.spend(len(key) / 500)
             name = f"{key}.{index}" if index else key
             yield Unit(name, holder, source, holder.child("target"), wraps and not kept)
 
