@@ -92,6 +92,8 @@ class TranslateRequest(PairRequest):
     """A hypothesis's log-probability is divided by its length to this power."""
     alternatives: int = Field(default=0, ge=0)
     """At most this many further distinct translations, best first."""
+    sentences: bool = False
+    """Each sentence's spans and its own confidence."""
     format: Literal["text", "html", "xml", "markdown"] = "text"
     ignore_tags: list[str] = Field(default=[], max_length=100)
     """HTML or XML elements whose content is not to be translated."""
@@ -114,8 +116,11 @@ class TranslateRequest(PairRequest):
 
     @model_validator(mode="after")
     def _details_need_plain_text(self) -> Self:
-        if self.format != "text" and (self.alternatives or self.attention or self.alignment):
-            raise ValueError("alternatives, attention and alignment need the format 'text'")
+        details = self.alternatives or self.attention or self.alignment or self.sentences
+        if details and self.format != "text":
+            raise ValueError(
+                "alternatives, attention, alignment and sentences need the format 'text'"
+            )
         return self
 
 
@@ -145,6 +150,10 @@ def _if_asked_for() -> Any:
     return Field(default=None, exclude_if=lambda value: value is None)
 
 
+def _if_any(empty: object) -> Any:
+    return Field(default=empty, exclude_if=lambda value: not value)
+
+
 class TranslationWarning(Result):
     code: Fault
     message: str
@@ -164,13 +173,16 @@ class Alternative(Result):
 
 
 class SentenceAttention(Result):
+    """A sentence. It has tokens and attention only if those were asked for."""
+
     source_span: Range
     target_span: Range
-    source_tokens: list[str]
-    target_tokens: list[str]
+    confidence: float | None
+    source_tokens: list[str] = _if_any([])
+    target_tokens: list[str] = _if_any([])
     decoder_tokens: list[str] | None = _if_asked_for()
     """The decoder's inputs, which are the keys of its self-attention."""
-    attention: dict[AttentionKind, Tensor]
+    attention: dict[AttentionKind, Tensor] = _if_any({})
     """Each is [layer][head][query token][key token], and each row sums to 1."""
 
 
@@ -186,8 +198,8 @@ class Summary(Result):
     target: str
     models: list[str]
     """Empty if there was nothing to translate."""
-    confidence: float
-    """The geometric mean of the tokens' probabilities."""
+    confidence: float | None
+    """The geometric mean of the tokens' probabilities. Null if nothing was translated."""
     from_memory: int | None = _if_asked_for()
     """Sentences that were taken from the translation memory."""
     warnings: list[TranslationWarning]

@@ -1,5 +1,7 @@
 """Inline elements go with their words, wherever the model puts those."""
 
+import re
+
 import pytest
 
 from tests.support.copying import say
@@ -30,3 +32,18 @@ def test_an_element_may_span_sentences(scripted):
     html = "It is <b>late. We go</b> home."
     result = scripted.translate(html, source="en", target="de", format="html")
     assert result.translations[0].text == say(html)
+
+
+@pytest.mark.parametrize(
+    ("html", "answer"),
+    [
+        ("we <a>like,</a> red cars", "wi , rid cers"),
+        ("<a>we like</a> <i>big, old things</i>", "wi loki ,"),
+    ],
+)
+def test_a_link_always_gets_a_word(scripted, html, answer):
+    with answering(scripted, lambda _: answer):
+        result = scripted.translate(html, source="en", target="de", format="html")
+    contents = re.findall(r"<[ai]>(.*?)</", result.translations[0].text)
+    assert len(contents) == html.count("</")
+    assert all(re.search(r"\w", content) for content in contents)

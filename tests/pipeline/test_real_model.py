@@ -60,7 +60,16 @@ def test_alignment_is_in_the_users_own_text(german, target, expected):
 def test_alternatives_are_distinct_and_best_first(german):
     result = german("The shop is closed. We can come back tomorrow.", alternatives=3)
     assert len({result.text, *(alternative.text for alternative in result.alternatives)}) == 4
-    assert all(0 < other.confidence <= result.confidence for other in result.alternatives)
+    confidences = [other.confidence for other in result.alternatives]
+    assert confidences == pytest.approx(sorted(confidences, reverse=True), abs=0.02)
+
+
+def test_alternatives_leave_the_translation_as_it_is(translator):
+    def texts(**options):
+        result = translator.translate(sentences.some(6), source="en", target="de", **options)
+        return [translation.text for translation in result.translations]
+
+    assert texts(alternatives=3) == texts()
 
 
 def test_scoring_agrees_with_search(exact):

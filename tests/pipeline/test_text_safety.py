@@ -82,7 +82,7 @@ def test_a_changed_number_is_repaired(scripted):
 )
 def test_nothing_to_translate_comes_back_without_the_model(copied, text):
     result = copied(text, source="auto")
-    assert (result.text, result.models, result.confidence) == (text, [], 1)
+    assert (result.text, result.models, result.confidence) == (text, [], None)
 
 
 @pytest.mark.parametrize("span", PROTECTED)

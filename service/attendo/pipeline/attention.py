@@ -57,9 +57,12 @@ def weigh(
     )
 
 
-def place(weights: SentenceAttention, source: Span, target: Span) -> SentenceAttention:
-    spans: dict[str, Any] = {"source_span": tuple(source), "target_span": tuple(target)}
-    return SentenceAttention.model_construct(**dict(weights) | spans)
+def place(
+    weights: SentenceAttention | None, source: Span, target: Span, confidence: float | None
+) -> SentenceAttention:
+    fields: dict[str, Any] = dict(weights or {})
+    fields |= {"source_span": tuple(source), "target_span": tuple(target), "confidence": confidence}
+    return SentenceAttention.model_construct(**fields)
 
 
 def _matrices(wanted: Wanted, direction: ModelDirection) -> int:

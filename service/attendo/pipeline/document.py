@@ -1,39 +1,61 @@
 """A document's translation, as it is put together."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import Any
 
 from attendo.formats.document import Document
 from attendo.pipeline.block import BlockTranslation
+from attendo.pipeline.routing import route_paragraphs
+from attendo.pipeline.sentences import Sentence
 from attendo.pipeline.tags.flattening import FlattenedBlock
-from attendo.registry.router import ModelRoute
-from attendo.text.glossary import Glossary
+from attendo.registry.router import ModelRoute, Router
+from attendo.schema import TranslateRequest
+from attendo.text.layout import Layout, Split, read_layout
+from attendo.text.spans import Span
 
 
-@dataclass(eq=False)
 class DocumentTranslation:
-    original: Document[Any]
-    route: ModelRoute
-    glossary: Glossary
+    def __init__(
+        self,
+        original: Document[Any],
+        request: TranslateRequest,
+        router: Router,
+        route: ModelRoute | None = None,
+    ) -> None:
+        """Without a `route`, its languages are detected."""
+        self.original = original
+        self.request = request
+        self.given = ""
+        """The request's text that it was read from, if it is not a file."""
+        self.split: Split = "none" if request.split == "none" else original.split or request.split
+        flats = [FlattenedBlock(block.content) for block in original.blocks]
+        typed = original.split is None
+        self._layouts = [read_layout(flat.text, self.split, typed=typed) for flat in flats]
+        self._routes: list[ModelRoute] = []
+        if route is None:
+            texts = [each.text[a:b] for each in self._layouts for a, b in each.stretches]
+            route, self._routes = route_paragraphs(texts, request, router)
+        self.route = route
+        """That of most of what is translated."""
+        self.blocks = [BlockTranslation(flat, route.target) for flat in flats]
 
-    def __post_init__(self) -> None:
-        direction = self.route.directions[0] if self.route.directions else None
-        self.blocks = [
-            BlockTranslation(FlattenedBlock(block.content), direction)
-            for block in self.original.blocks
-        ]
+    @property
+    def routes(self) -> list[ModelRoute]:
+        return self._routes or [self.route]
 
-    def pivot(self) -> None:
-        """Make the English the source. The terms are in it by now, and only have to stay."""
-        direction = self.route.directions[1]
-        self.blocks = [
-            BlockTranslation(FlattenedBlock(first.content), direction, first)
-            for first in self.blocks
-        ]
-        self.glossary = Glossary({term: term for term in self.glossary.entries.values()})
+    @property
+    def sentences(self) -> list[Sentence]:
+        return [sentence for block in self.blocks for sentence in block.sentences]
+
+    def stretches(self) -> Iterator[tuple[BlockTranslation, Layout, Span, ModelRoute]]:
+        """What lies between hard breaks. Each may be in a language of its own."""
+        routes = iter(self._routes)
+        for block, layout in zip(self.blocks, self._layouts, strict=True):
+            for span in layout.stretches:
+                yield block, layout, span, next(routes, self.route)
 
     def render(self) -> Any:
         for block, translation in zip(self.original.blocks, self.blocks, strict=True):
-            if translation.chosen:
+            if any(sentence.best.length for sentence in translation.sentences):
                 block.content = translation.content
         return self.original.render()

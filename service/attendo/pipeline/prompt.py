@@ -1,7 +1,6 @@
 """One way of putting a sentence to a model, and of reading the model's answers."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import regex
@@ -9,8 +8,10 @@ import regex
 from attendo.core.tokenizer import UNKNOWN
 from attendo.engine.search import Hypothesis
 from attendo.registry.served import ModelDirection
-from attendo.text.checks import NUMBER, Fault, find_faults
-from attendo.text.folding import fold, unfold_copies
+from attendo.text import punctuation
+from attendo.text.amounts import Amounts, amounts_between
+from attendo.text.checks import Fault, find_faults
+from attendo.text.folding import compose, fold, unfold_copies
 from attendo.text.glossary import Term, count_uses
 from attendo.text.masking import LETTERS, Mask
 from attendo.text.segments import Segment
@@ -22,16 +23,29 @@ _SHOUT = regex.compile(r"\p{Lu}{4}|\p{Lu}\W+\p{Lu}{2}|\p{Lu}{2}\W+\p{Lu}")
 _PAUSES = ",;:"
 
 
+class Setting(NamedTuple):
+    """Words around a sentence, which can jolt a model out of a text that it knows by heart."""
+
+    template: str
+    removal: regex.Pattern[str]
+    """What is left of them in a translation."""
+
+
+QUOTED = Setting('"{}"', regex.compile(r'^\W*?["„“«「] ?| ?["“”»」](?=\W*$)'))
+REPORTED = Setting("Tom: {}", regex.compile(r"^[^:：]{0,20}[:：] ?"))
+
+
 class Wording(NamedTuple):
     """The default suits nearly every sentence. The rest are for a second try."""
 
     letter: str = LETTERS[0]
     """Of the stand-ins."""
-    hide_numbers: bool = False
+    hide_amounts: bool = False
     terms: Literal["source", "target", "hidden"] = "source"
     """A glossary's target terms may be written into the sentence, for the model to copy."""
     as_sentence: bool = False
     """With a capital and a full stop, which is all that some models have seen."""
+    setting: Setting | None = None
 
 
 DEFAULT_WORDING = Wording()
@@ -39,10 +53,12 @@ DEFAULT_WORDING = Wording()
 
 class Candidate(NamedTuple):
     text: str
-    faults: frozenset[Fault]
-    source_tokens: tuple[int, ...]
-    """As the model saw them."""
-    hypothesis: Hypothesis
+    faults: frozenset[Fault] = frozenset()
+    log_probability: float = 0.0
+    length: int = 0
+    """In tokens. It is 0 if no model wrote the text."""
+    tokens: tuple[tuple[int, ...], tuple[int, ...]] | None = None
+    """The source as the model saw it, and what it wrote. Through a pivot, there are none."""
 
 
 class Prompt:
@@ -51,11 +67,9 @@ class Prompt:
     ) -> None:
         self.segment = segment
         self.direction = direction
-        self._terms = Counter(term.target for term in segment.terms)
-        self._source, spans = _with_terms(segment, wording)
-        if wording.hide_numbers:
-            spans += (Span(*match.span()) for match in NUMBER.finditer(self._source))
-        self.mask = Mask(self._source, spans, wording.letter)
+        self.wording = wording
+        self._amounts = amounts_between(direction.source, direction.target)
+        self.mask = Mask(*_rewritten(segment, wording, self._amounts), wording.letter)
 
         text = fold(self.mask.text, direction.model.source_tokenizer)
         self._capitals = text.isupper() and bool(_SHOUT.search(text))  # not just an acronym
@@ -65,8 +79,10 @@ class Prompt:
         if self._capitals or wording.as_sentence:
             text = _FIRST_LETTER.sub(lambda match: match[0].upper(), text)
         self._added_stop = wording.as_sentence and text[-1:].isalnum()
-        self._text = text + "." * self._added_stop
-        self.tokens = direction.model.source_tokenizer.encode(self._text)
+        text += "." * self._added_stop
+        self.text = wording.setting.template.format(text) if wording.setting else text
+        """As the model sees it."""
+        self.tokens = direction.model.source_tokenizer.encode(self.text)
         self.framed = direction.frame.around(self.tokens)
 
     def read(self, hypothesis: Hypothesis) -> Candidate:
@@ -74,49 +90,72 @@ class Prompt:
         finished = hypothesis.tokens[-1:] == (model.manifest.end_token,)
         tokens = hypothesis.tokens[:-1] if finished else hypothesis.tokens
         text = model.spellers[self.direction.target].repair(model.target_tokenizer.decode(tokens))
-
-        faults = self._check(text, tokens)
+        text, faults = self._mend_and_check(compose(text), len(tokens))
         if not finished:
             faults.add(Fault.LENGTH_LIMIT)
         wordless = not any(map(str.isalnum, self.mask.without_stand_ins(text)))
-        text = self._source if wordless else self._restore(text)  # the user's words, if no others
-        for term, count in self._terms.items():
-            if max(count_uses(form, text) for form in (term, term.upper())) < count:
-                faults.add(Fault.TERM_MISSING)
-        return Candidate(text, frozenset(faults), self.framed, hypothesis)
+        # The user's words, if there are no others.
+        text = self.mask.restore(self.mask.text) if wordless else self._restore(text)
+        if terms := self.segment.terms:
+            for term, count in Counter(term.target for term in terms).items():
+                if max(count_uses(form, text) for form in {term, term.upper()}) < count:
+                    faults.add(Fault.TERM_MISSING)
+        written = hypothesis.tokens
+        return Candidate(
+            text,
+            frozenset(faults),
+            hypothesis.log_probability,
+            len(written),
+            (self.framed, written),
+        )
 
-    def _check(self, text: str, tokens: Sequence[int]) -> set[Fault]:
-        length, tuning = max(1, len(self.tokens)), self.direction.model.manifest.tuning
-        plain_source, plain = map(self.mask.without_stand_ins, (self._checked, text))
-        faults = set()
+    def _mend_and_check(self, text: str, tokens: int) -> tuple[str, set[Fault]]:
+        source, faults = self._checked, set()
+        if setting := self.wording.setting:
+            text, removed = setting.removal.subn("", text)
+            if setting is REPORTED and not removed:  # the speaker has got into the sentence
+                faults.add(Fault.INVENTED)
+        if self._added_stop:
+            text = text.removesuffix(".")
+        text = punctuation.mend(source, text)
+        if has_amounts := self._amounts.may_be_in(source):
+            text = self._amounts.mend(source, text)
+
+        plain_source, plain = map(self.mask.without_stand_ins, (source, text))
         if any(map(str.isalpha, plain_source)):  # it may be just a hidden term
-            faults = find_faults(plain_source, plain, len(tokens) / length, length, tuning)
+            length, tuning = max(1, len(self.tokens)), self.direction.model.manifest.tuning
+            faults |= find_faults(plain_source, plain, tokens / length, length, tuning)
+        if has_amounts and self._amounts.changes_unit(source, text):
+            faults.add(Fault.UNIT_CHANGED)
         if UNKNOWN in text:
             faults.add(Fault.UNKNOWN_CHARACTER)
         if not self.mask.is_intact(text):
             faults.add(Fault.PLACEMENT_GUESSED)
-        return faults
+        return text, faults
 
     def _restore(self, text: str) -> str:
-        text = unfold_copies(
-            text.replace(UNKNOWN, ""), self._source, self.direction.model.source_tokenizer
-        )
-        if self._added_stop:
-            text = text.removesuffix(".")
-        elif self._text[-1:] in _PAUSES and text.endswith("."):
-            text = text[:-1] + self._text[-1:]  # the sentence goes on in the next piece
+        tokenizer = self.direction.model.source_tokenizer
+        text = unfold_copies(text.replace(UNKNOWN, ""), self.mask.text, tokenizer)
+        if self._checked[-1:] in _PAUSES and text.endswith("."):
+            text = text[:-1] + self._checked[-1:]  # the sentence goes on in the next piece
         return self.mask.restore(text.upper() if self._capitals else text).strip(" ")
 
 
-def _with_terms(segment: Segment, wording: Wording) -> tuple[str, list[Span]]:
-    """The sentence, with its terms as the wording has them, and the spans to hide in it."""
-    document, terms = segment.document, [] if wording.terms == "source" else segment.terms
-    text, spans, end = "", [], segment.start
-    parts: list[Span | Term] = [*segment.protected, *terms]
-    for part in sorted(parts):
-        text += document[end : part.start]
-        written = part.target if isinstance(part, Term) else document[part.start : part.end]
-        if isinstance(part, Span) or wording.terms == "hidden":
-            spans.append(Span(len(text), len(text) + len(written)))
-        text, end = text + written, part.end
+def _rewritten(segment: Segment, wording: Wording, amounts: Amounts) -> tuple[str, list[Span]]:
+    """The sentence, with what is not for the model already in the target language, and where."""
+    document, start = segment.document, segment.start
+    changes = [(Term(a, b, amounts.localize(document[a:b])), True) for a, b in segment.protected]
+    if wording.terms != "source":
+        changes += ((term, wording.terms == "hidden") for term in segment.terms)
+    if wording.hide_amounts:
+        for a, b, written in amounts.in_target(segment.text):
+            if not any(start + a < c.end and c.start < start + b for c, _ in changes):
+                changes.append((Term(start + a, start + b, written), True))
+
+    text, spans, end = "", [], start
+    for change, hidden in sorted(changes):
+        text += document[end : change.start]
+        if hidden:
+            spans.append(Span(len(text), len(text) + len(change.target)))
+        text, end = text + change.target, change.end
     return text + document[end : segment.end], spans

@@ -8,7 +8,8 @@ from attendo.core.errors import InvalidRequest, TooLarge
 from attendo.engine.job import Job
 from attendo.pipeline import attention
 from attendo.pipeline.passes import forward_pass
-from attendo.pipeline.results import warnings_for, word_pairs
+from attendo.pipeline.results import word_pairs
+from attendo.pipeline.review import warning
 from attendo.pipeline.tags.alignment import align
 from attendo.registry.router import ModelRoute
 from attendo.registry.served import ModelDirection
@@ -67,13 +68,17 @@ class GivenPair:
             models=[direction.model.name],
             confidence=math.exp(scores.mean()),
             log_probability=float(scores.sum()),
-            warnings=warnings_for([(Fault.UNKNOWN_CHARACTER, self.text)] * unreadable),
+            warnings=[],
         )
-        whole = Span(0, len(self.text))
+        whole, given = Span(0, len(self.text)), Span(0, len(self.translation))
+        if unreadable:
+            found = warning(Fault.UNKNOWN_CHARACTER, self.text, direction.source)
+            found.source_span, found.target_span = whole, given
+            result.warnings.append(found)
         if request.attention:
             with job.core():
                 weights = attention.weigh(request.attention, direction, source, target)
-            result.sentences = [attention.place(weights, whole, Span(0, len(self.translation)))]
+            result.sentences = [attention.place(weights, whole, given, result.confidence)]
         if request.alignment:
             with job.core():
                 words = align(

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from attendo import metrics
 from attendo.engine.interface import Task
-from attendo.engine.job import Routine
-from attendo.engine.search import SearchOptions
-from attendo.pipeline.prompt import Candidate, Prompt, Wording
+from attendo.engine.job import Job, Routine
+from attendo.engine.search import Hypothesis, SearchOptions
+from attendo.pipeline.fidelity import examine
+from attendo.pipeline.prompt import QUOTED, REPORTED, Candidate, Prompt, Wording
 from attendo.pipeline.tags.alignment import WordAttention
 from attendo.registry.served import ModelDirection
 from attendo.schema import SentenceAttention, TranslateRequest
@@ -22,93 +22,93 @@ RETRY_BEAM = 4
 
 class Sentence(NamedTuple):
     segment: Segment
-    candidates: list[Candidate]
-    """The translation, then its alternatives."""
+    source: str
+    """Its language."""
+    best: Candidate
+    directions: tuple[ModelDirection, ...] = ()
+    """Those that translated it."""
+    others: tuple[Candidate, ...] = ()
+    """Its alternatives, best first."""
     words: WordAttention | None = None
     """If anything needs them."""
     weights: SentenceAttention | None = None
     """If they were asked for."""
-
-    @property
-    def best(self) -> Candidate:
-        return self.candidates[0]
+    from_memory: bool = False
 
 
 class SentenceTranslator:
-    def __init__(
-        self, direction: ModelDirection, request: TranslateRequest, *, final: bool
-    ) -> None:
-        """Only the `final` direction of a route looks for alternatives."""
+    def __init__(self, direction: ModelDirection, request: TranslateRequest, job: Job) -> None:
         manifest, penalty = direction.model.manifest, request.length_penalty
         self.direction = direction
-        self.beam_size = request.beam_size or manifest.tuning.beam_size
-        self.length_penalty = manifest.length_penalty if penalty is None else penalty
-        self.alternatives = request.alternatives if final else 0
-
-    def divide(self, segment: Segment) -> Iterator[Prompt]:
-        """The sentence in pieces that the model can take."""
-        manifest = self.direction.model.manifest
-        longest = min(
-            manifest.tuning.longest_sentence,
-            manifest.max_source_tokens // 2,
-            manifest.max_target_tokens // 3,
-        )
-        # Tokenizing at every level of a huge sentence would take more than linear time.
-        if sum(end - start for start, end in segment.gaps) <= 8 * longest:
-            prompt = Prompt(segment, self.direction)
-            if len(prompt.tokens) <= longest and len(prompt.mask.hidden) <= MOST_STAND_INS:
-                yield prompt
-                return
-        for half in segment.halves():
-            yield from self.divide(half)
+        self._job = job
+        self._beam_size = request.beam_size or manifest.tuning.beam_size
+        self._length_penalty = manifest.length_penalty if penalty is None else penalty
+        self._prunes = manifest.precision == "int8"
 
     def translate(self, prompt: Prompt) -> Routine[list[Sentence]]:
         """One sentence, or its clauses if it could only be translated in pieces."""
-        beam_size = max(self.beam_size, self.alternatives + 1)
-        prune = self.direction.model.manifest.precision == "int8" and not self.alternatives
-        first, candidates = yield from self._decode(prompt, beam_size, prune=prune)
-        sentences = [Sentence(prompt.segment, candidates)]
-        if candidates[0].faults:
-            exhausted = beam_size >= RETRY_BEAM and not prune
-            sentences = yield from self._retry(sentences[0], searched=exhausted)
-        left = _faults(sentences)
-        for fault in first.faults | left:
+        hypotheses = yield self._task(prompt, self._beam_size, first_try=True)
+        noticed, best = self._choose(prompt, hypotheses)
+        sentences = [self._sentence(prompt.segment, best)]
+        if best.faults:
+            searched = self._beam_size >= RETRY_BEAM and not self._prunes
+            sentences = yield from self._retry(sentences[0], searched=searched)
+        left = _faults(sentences) if best.faults else frozenset()
+        for fault in noticed | left:
             metrics.CHECKS.labels(fault, "warned" if fault in left else "repaired").inc()
-        return sentences
+        return list(map(_without_invention, sentences)) if Fault.INVENTED in left else sentences
+
+    def add_alternatives(self, sentence: Sentence, count: int) -> Routine[Sentence]:
+        """By a search of their own, so that asking for them never changes the translation."""
+        if not sentence.best.length:
+            return sentence
+        prompt = Prompt(sentence.segment, self.direction)
+        hypotheses = yield self._task(prompt, max(self._beam_size, count + 1))
+        others: dict[str, Candidate] = {}
+        for other in map(prompt.read, hypotheses):
+            is_new = other.text != sentence.best.text and other.text not in others
+            is_wanted = is_new and len(others) < count and other.faults <= sentence.best.faults
+            if is_wanted and not examine(prompt, other, self._job):
+                others[other.text] = other
+        return sentence._replace(others=tuple(others.values()))
 
     def _retry(self, failed: Sentence, *, searched: bool) -> Routine[list[Sentence]]:
-        best, segment = failed, failed.segment
-        beam_size = max(self.beam_size, self.alternatives + 1, RETRY_BEAM)
+        best, segment = failed.best, failed.segment
         for wording in _rewordings(failed, searched=searched):
-            prompt = Prompt(segment, self.direction, wording)
-            _, candidates = yield from self._decode(prompt, beam_size, prune=False)
-            if severity(candidates[0].faults) < severity(best.best.faults):
-                best = Sentence(segment, candidates)
-            if not best.best.faults:
-                return [best]
-        if best.best.faults == {Fault.UNKNOWN_CHARACTER}:
-            return [best]  # pieces would fare no better
+            candidate = yield from self._try(Prompt(segment, self.direction, wording))
+            best = min(best, candidate, key=lambda each: severity(each.faults))
+            if not best.faults:
+                break
+        whole = [self._sentence(segment, best)]
+        if best.faults <= {Fault.UNKNOWN_CHARACTER}:
+            return whole  # pieces would fare no better
 
         pieces: list[Sentence] = []
         for half in segment.halves(CLAUSE_CUTS):
-            pieces += yield from self._translate_piece(half, beam_size)
+            piece = self._sentence(half, (yield from self._try(Prompt(half, self.direction))))
+            pieces += (
+                (yield from self._retry(piece, searched=True)) if piece.best.faults else [piece]
+            )
         translated = any(piece.best.text != piece.segment.text for piece in pieces)
-        better = translated and severity(_faults(pieces)) < severity(best.best.faults)
-        return pieces if better else [best]
+        return pieces if translated and severity(_faults(pieces)) < severity(best.faults) else whole
 
-    def _translate_piece(self, piece: Segment, beam_size: int) -> Routine[list[Sentence]]:
-        _, candidates = yield from self._decode(
-            Prompt(piece, self.direction), beam_size, prune=False
-        )
-        sentence = Sentence(piece, candidates)
-        if sentence.best.faults:
-            return (yield from self._retry(sentence, searched=True))
-        return [sentence]
+    def _try(self, prompt: Prompt) -> Routine[Candidate]:
+        hypotheses = yield self._task(prompt, max(self._beam_size, RETRY_BEAM))
+        return self._choose(prompt, hypotheses)[1]
 
-    def _decode(
-        self, prompt: Prompt, beam_size: int, *, prune: bool
-    ) -> Routine[tuple[Candidate, list[Candidate]]]:
-        """The model's own favourite, and the candidates that fare best in the checks."""
+    def _choose(
+        self, prompt: Prompt, hypotheses: list[Hypothesis]
+    ) -> tuple[frozenset[Fault], Candidate]:
+        """What is wrong with the model's own favourite, and the candidate that fares best."""
+        first = best = prompt.read(hypotheses[0])
+        if first.faults:
+            candidates = [first, *map(prompt.read, hypotheses[1:])]
+            best = min(candidates, key=lambda candidate: severity(candidate.faults))
+        if found := examine(prompt, best, self._job):
+            best = best._replace(faults=best.faults | found)
+        return first.faults | found, best
+
+    def _task(self, prompt: Prompt, beam_size: int, *, first_try: bool = False) -> Task:
         model, manifest = self.direction.model, self.direction.model.manifest
         options = SearchOptions(
             prefix=self.direction.frame.before_target,
@@ -118,42 +118,59 @@ class SentenceTranslator:
                 manifest.max_target_tokens - 1,
             ),
             beam_size=beam_size,
-            length_penalty=self.length_penalty,
+            length_penalty=self._length_penalty,
             early_stopping=manifest.early_stopping,
-            margin=manifest.tuning.beam_margin if prune else math.inf,
+            margin=manifest.tuning.beam_margin if first_try and self._prunes else math.inf,
         )
-        hypotheses = yield Task(model.runner, prompt.framed, options)
-        first = prompt.read(hypotheses[0])
-        if not (first.faults or self.alternatives):
-            return first, [first]
-        candidates = [first, *map(prompt.read, hypotheses[1:])]
-        return first, list(islice(_soundest(candidates), self.alternatives + 1))
+        return Task(model.runner, prompt.framed, options)
+
+    def _sentence(self, segment: Segment, best: Candidate) -> Sentence:
+        return Sentence(segment, self.direction.source, best, (self.direction,))
 
 
-def _soundest(candidates: list[Candidate]) -> Iterator[Candidate]:
-    """Each distinct text that is no worse than the soundest, in the model's order."""
-    mildest = min(severity(candidate.faults) for candidate in candidates)
-    seen = set()
-    for candidate in candidates:
-        if severity(candidate.faults) == mildest and candidate.text not in seen:
-            seen.add(candidate.text)
-            yield candidate
+def divide(segment: Segment, direction: ModelDirection) -> Iterator[Prompt]:
+    """The sentence in pieces that the model can take."""
+    manifest = direction.model.manifest
+    longest = min(
+        manifest.tuning.longest_sentence,
+        manifest.max_source_tokens // 2,
+        manifest.max_target_tokens // 3,
+    )
+    # Tokenizing at every level of a huge sentence would take more than linear time.
+    hidden = sum(end - start for start, end in segment.protected)
+    if segment.end - segment.start - hidden <= 8 * longest:
+        prompt = Prompt(segment, direction)
+        if len(prompt.tokens) <= longest and len(prompt.mask.hidden) <= MOST_STAND_INS:
+            yield prompt
+            return
+    for half in segment.halves():
+        yield from divide(half, direction)
 
 
 def _rewordings(failed: Sentence, *, searched: bool) -> Iterator[Wording]:
     """Those that change the sentence least come first."""
-    faults = failed.best.faults
+    faults, text = failed.best.faults, failed.segment.text
     if not searched:
         yield Wording()
     last = Wording()
     if failed.segment.terms:
         yield Wording(terms="target")
         yield (last := Wording(terms="hidden"))
-    yield last._replace(as_sentence=True)
+    if text[0].islower() or text[-1].isalnum():
+        yield last._replace(as_sentence=True)
     if Fault.PLACEMENT_GUESSED in faults:
         yield last._replace(letter=LETTERS[1])
-    if Fault.NUMBER_CHANGED in faults:
-        yield last._replace(hide_numbers=True)
+    if faults & {Fault.NUMBER_CHANGED, Fault.UNIT_CHANGED}:
+        yield last._replace(hide_amounts=True)
+    if faults & {Fault.INVENTED, Fault.UNTRANSLATED}:
+        yield last._replace(as_sentence=True, setting=QUOTED)
+        yield last._replace(as_sentence=True, setting=REPORTED)
+
+
+def _without_invention(sentence: Sentence) -> Sentence:
+    if Fault.INVENTED not in sentence.best.faults:
+        return sentence
+    return sentence._replace(best=Candidate(sentence.segment.text, frozenset({Fault.INVENTED})))
 
 
 def _faults(sentences: Iterable[Sentence]) -> frozenset[Fault]:

@@ -1,28 +1,36 @@
 """Tells a translation that has gone wrong from one that may be right, without knowing languages."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from enum import StrEnum
+from itertools import pairwise
 
 import regex
 
 from attendo.core.tuning import Tuning
-from attendo.text.scripts import SPACELESS
+from attendo.text.amounts import loses_number
+from attendo.text.punctuation import has_stops, is_unpaired
+from attendo.text.scripts import words_of
 
 
 class Fault(StrEnum):
     """Each value is a warning's code. They are listed from the worst to the mildest."""
 
+    INVENTED = "invented"
     LENGTH_LIMIT = "length_limit"
     REPETITION = "repetition"
     UNFINISHED = "unfinished"
     IMPLAUSIBLE_LENGTH = "implausible_length"
+    OMISSION = "omission"
     NUMBER_CHANGED = "number_changed"
+    UNIT_CHANGED = "unit_changed"
     TERM_MISSING = "term_missing"
     UNTRANSLATED = "untranslated"
     UNKNOWN_CHARACTER = "unknown_character"
     PLACEMENT_GUESSED = "placement_guessed"
+    UNPAIRED_MARK = "unpaired_mark"
+    LEFT_UNCHANGED = "left_unchanged"
+    DOUBTFUL_LANGUAGE = "doubtful_language"
 
 
 def severity(faults: Collection[Fault]) -> list[bool]:
@@ -31,6 +39,12 @@ def severity(faults: Collection[Fault]) -> list[bool]:
 
 
 MESSAGES = {
+    Fault.INVENTED: "The model wrote only what the source does not say, so the source is returned",
+    Fault.OMISSION: "A part of the source seems to be missing from the translation",
+    Fault.UNIT_CHANGED: "A currency or unit in the source is not in the translation",
+    Fault.UNPAIRED_MARK: "A quotation mark or bracket has lost its partner",
+    Fault.LEFT_UNCHANGED: "The text is left as it came, since it is taken to be in {language}",
+    Fault.DOUBTFUL_LANGUAGE: "The language is only guessed to be {language}. Name it in 'source'",
     Fault.LENGTH_LIMIT: "The translation reached the length limit",
     Fault.UNFINISHED: "The translation breaks off before its end",
     Fault.REPETITION: "The translation repeats itself, and the source does not",
@@ -42,22 +56,12 @@ MESSAGES = {
     Fault.PLACEMENT_GUESSED: "Protected text is all there, but its place had to be guessed",
 }
 
-NUMBER = regex.compile(r"\d++(?:[.,:]\d++)*+")
-# These are rightly rewritten: 5 pm becomes 17 Uhr, and the 1980s may become die 80er.
-REWRITTEN_NUMBER = regex.compile(
-    r"(?<!\d)(?:\d\d?(?:[.:]\d\d)?(?: ?(?:-|–|to|and) ?\d\d?(?:[.:]\d\d)?)? ?[ap]\.?m\b"
-    r"|\d\d?:\d\d(?!\d)|(?:\d\d)?\d0'?s\b)",
-    regex.IGNORECASE,
-)
-# So are numbers that count in ten thousands, and the numbers of months.
-_EAST_ASIAN_UNIT = regex.compile(r"\d ?[十百千万萬億亿兆月만억조월]")
-_THOUSANDS = regex.compile(r"(?<=\d)[.,'](?=\d{3}(?!\d))")
-_SPACED_THOUSANDS = regex.compile(r"(?<=\d)[.,']? ?(?=\d{3}(?!\d))|(?<=\d[.,]) (?=\d)")
 LONG = 24
 """Tokens. A shorter sentence may lose its full stop and still be whole."""
 
-_WORD = regex.compile(rf"{SPACELESS}|[[\p{{L}}\p{{M}}\p{{N}}]--{SPACELESS}]+", regex.V1)
-_UNSTOPPED = regex.compile(r"[\p{Thai}\p{Lao}]")  # scripts with no full stop
+LONG_WORD = 20
+"""Letters. A shorter word is not searched for a loop of syllables."""
+
 _LOOP = regex.compile(r"(.{2,60}?)\1{2,}+")
 _INNER_STOP = regex.compile(r"\p{Ll}{3}[.!?]+[\"”]? \W?\p{L}")
 
@@ -66,21 +70,24 @@ def find_faults(
     source: str, translation: str, token_ratio: float, tokens: int, tuning: Tuning
 ) -> set[Fault]:
     """Both texts are without stand-ins. The source has `tokens`; the translation, so many times."""
-    source_words, words = _WORD.findall(source.casefold()), _WORD.findall(translation.casefold())
-    failures = {
-        Fault.REPETITION: _repeats(source_words, words),
-        Fault.IMPLAUSIBLE_LENGTH: not words
-        or _is_implausible(source, translation, token_ratio, tokens, tuning),
-        Fault.UNFINISHED: tokens >= LONG and _breaks_off(source, translation),
-        Fault.NUMBER_CHANGED: _loses_number(source, translation),
-        Fault.UNTRANSLATED: _is_echo(source, source_words, words),
-    }
-    return {fault for fault, failed in failures.items() if failed}
+    source_words, words = words_of(source.casefold()), words_of(translation.casefold())
+    failures = (
+        _repeats(source_words, words) and Fault.REPETITION,
+        (not words or _is_implausible(source, translation, token_ratio, tokens, tuning))
+        and Fault.IMPLAUSIBLE_LENGTH,
+        tokens >= LONG and _breaks_off(source, translation) and Fault.UNFINISHED,
+        loses_number(source, translation) and Fault.NUMBER_CHANGED,
+        _is_echo(source, source_words, words) and Fault.UNTRANSLATED,
+        is_unpaired(source, translation) and Fault.UNPAIRED_MARK,
+    )
+    return {fault for fault in failures if fault}
 
 
 def _repeats(source_words: list[str], words: list[str]) -> bool:
     if len(words) > len(source_words) <= 2 and _has_double(words):
         return len(set(source_words)) == len(source_words)  # one word, given twice
+    if len(set(pairwise(words))) >= len(words) - 1 and max(map(len, words), default=0) < LONG_WORD:
+        return False  # a loop has some pair of words twice
     if len(words) > 1.5 * len(source_words) and _repeated_triples(words) > 0.25:
         return _repeated_triples(source_words) == 0
     longest = _longest_loop(words)
@@ -109,35 +116,23 @@ def _is_implausible(
     source: str, translation: str, token_ratio: float, tokens: int, tuning: Tuning
 ) -> bool:
     # Short sentences vary more, which the allowance in tokens makes up for.
+    if tuning.shortest_ratio + 0.2 <= token_ratio <= tuning.longest_ratio:
+        return False
     loses_sentence = len(_INNER_STOP.findall(translation)) < len(_INNER_STOP.findall(source))
     shortest = tuning.shortest_ratio + (0.2 if loses_sentence else -2 / tokens)
     return not shortest <= token_ratio <= tuning.longest_ratio + 5 / tokens
 
 
 def _breaks_off(source: str, translation: str) -> bool:
-    unmarked = translation[-1:].isalpha() and not _UNSTOPPED.search(translation)
+    unmarked = translation[-1:].isalpha() and has_stops(translation)
     return unmarked and source.rstrip('"”)').endswith(tuple(".!?,;:。！？"))
-
-
-def _loses_number(source: str, translation: str) -> bool:
-    if not NUMBER.search(source) or _EAST_ASIAN_UNIT.search(source + translation):
-        return False
-    wanted = REWRITTEN_NUMBER.sub(" ", source)
-    found = _numbers(translation, _THOUSANDS) | _numbers(translation, _SPACED_THOUSANDS)
-    return all(_numbers(wanted, marks) - found for marks in (_THOUSANDS, _SPACED_THOUSANDS))
-
-
-def _numbers(text: str, thousands: regex.Pattern[str]) -> Counter[str]:
-    """Without the marks that differ by language: 1,000.5 and 1.000,5 both give "1000.5"."""
-    return Counter(
-        "".join(str(unicodedata.digit(character, ".")) for character in number)
-        for number in NUMBER.findall(thousands.sub("", text))
-    )
 
 
 def _is_echo(source: str, source_words: list[str], words: list[str]) -> bool:
     """Names and titles rightly stay as they are, so the source must have some ordinary words."""
-    ordinary = [word for word in _WORD.findall(source) if word.isalpha() and not word[0].isupper()]
+    if len(set(source_words).intersection(words)) < min(3, len(set(source_words))):
+        return False
+    ordinary = [word for word in words_of(source) if word.isalpha() and not word[0].isupper()]
     copied = sum(word in words for word in ordinary)
     if len(ordinary) >= 6 and copied >= 0.85 * len(ordinary):
         return True

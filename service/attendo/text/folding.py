@@ -1,6 +1,7 @@
 """Plainer spellings for characters that a model cannot read, in text that it should translate."""
 
 import unicodedata
+from weakref import WeakKeyDictionary
 
 import regex
 
@@ -12,23 +13,48 @@ _PLAIN = {
     "-": "‐‑‒–—―−",
     ".": "。",
     ",": "、",
+    " ": "\u200c",  # Persian's non-joiner parts what a space would
     "oe": "œ",
     "ae": "æ",
-    "": "\u00ad\u200b\u200c\u2060\ufeff",  # hints for line breaking
+    "": "\u00ad\u200b\u2060\ufeff",  # hints for line breaking
 }
 PLAIN = {character: plain for plain, characters in _PLAIN.items() for character in characters}
 
 WORD = regex.compile(r"[\p{L}\p{M}]+")
 
+_RESPELT = regex.compile(r"[\p{Lo}\u0587\u200c\uff21-\uff5a\uff70\uff9e\uff9f--[ªº]]", regex.V1)
+"""Matches Thai ำ, Armenian և, half-width ｶ and Persian's non-joiner, but not ² or ℓ."""
+
+_readable: WeakKeyDictionary[Tokenizer, set[str]] = WeakKeyDictionary()
+
 
 def fold(text: str, tokenizer: Tokenizer) -> str:
     """Drop accents and simplify punctuation, only where the tokenizer has no token for them."""
     text = unicodedata.normalize("NFC", text)
-    return text.translate({ord(c): _plain(c) for c in unreadable(text, tokenizer)})
+    strange = unreadable(text, tokenizer)
+    return text.translate({ord(c): _plain(c) for c in strange}) if strange else text
 
 
 def unreadable(text: str, tokenizer: Tokenizer) -> set[str]:
-    return {c for c in set(text) if c != " " and not tokenizer.reproduces(c)}
+    if (readable := _readable.get(tokenizer)) is None:
+        readable = _readable[tokenizer] = {" "}
+    if readable.issuperset(text):
+        return set()
+    characters = set(text)
+    readable.update([c for c in characters - readable if _is_readable(c, tokenizer)])
+    return characters - readable
+
+
+def _is_readable(character: str, tokenizer: Tokenizer) -> bool:
+    """A tokenizer may respell a letter, as it did in all the text that the model learnt from."""
+    if _RESPELT.match(character):
+        return tokenizer.unknown_token not in tokenizer.encode(character)
+    return tokenizer.reproduces(character)
+
+
+def compose(translation: str) -> str:
+    """Undoes the respelling of Thai and Lao AM, which nobody types in two parts."""
+    return translation.replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3")
 
 
 def unfold_copies(translation: str, source: str, tokenizer: Tokenizer) -> str:
@@ -37,6 +63,8 @@ def unfold_copies(translation: str, source: str, tokenizer: Tokenizer) -> str:
         return translation
     if "…" in source and "..." not in source:
         translation = translation.replace("...", "…")
+    if not any(map(str.isalpha, unreadable(source, tokenizer))):
+        return translation
     words = set(WORD.findall(source))
     originals = {plain.lower(): w for w in words if (plain := fold(w, tokenizer)) not in words}
 

@@ -1,5 +1,6 @@
 """Finds a glossary's terms in a text: whole words, longest first, whatever their case."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ class Glossary:
     def __init__(self, entries: Mapping[str, str]) -> None:
         self.entries = entries
         self._folded = {_fold(source): target for source, target in entries.items()}
-        self._longest = max(map(len, self._folded), default=0)
+        self._sorted = sorted(self._folded)
 
     def under(self, entries: Mapping[str, str]) -> "Glossary":
         """With other entries, which win whatever their case."""
@@ -36,13 +37,19 @@ class Glossary:
 
     def find(self, text: str) -> list[Term]:
         """In order, and none overlapping."""
-        words = [match.span() for match in WORD_OR_MARK.finditer(text)] if self.entries else []
+        if not self.entries:
+            return []
+        words = [(*match.span(), _fold(match[0])) for match in WORD_OR_MARK.finditer(text)]
         found = []
-        for index, (start, _) in enumerate(words):
-            for _, end in words[index : index + self._longest]:
-                if len(key := _fold(text[start:end])) > self._longest or end - start > LONGEST_TERM:
+        for first, (start, last_end, _) in enumerate(words):
+            key = ""
+            for index in range(first, len(words)):
+                word_start, end, word = words[index]
+                gap, last_end = text[last_end:word_start], end
+                key += f" {word}" if gap else word
+                if not self._begins_term(key) or "\t" in gap or end - start > LONGEST_TERM:
                     break
-                if key in self._folded and "\t" not in text[start:end]:
+                if key in self._folded:
                     target = self.entries.get(text[start:end], self._folded[key])
                     found.append(Term(start, end, target))
         taken, terms = bytearray(len(text)), []
@@ -51,6 +58,10 @@ class Glossary:
                 taken[term.start : term.end] = b"\1" * (term.end - term.start)
                 terms.append(term)
         return sorted(terms)
+
+    def _begins_term(self, key: str) -> bool:
+        index = bisect_left(self._sorted, key)
+        return index < len(self._sorted) and self._sorted[index].startswith(key)
 
 
 def count_uses(target: str, translation: str) -> int:

@@ -1,5 +1,6 @@
 """Finds what has to come back exactly as it went in."""
 
+import re
 from collections.abc import Iterator
 from unicodedata import normalize
 
@@ -7,24 +8,34 @@ import regex
 
 from attendo.core.tokenizer import Tokenizer
 from attendo.text.folding import fold, unreadable
-from attendo.text.rules import RULES
+from attendo.text.rules import CLUE, RULES
 from attendo.text.scripts import IN_WORD, LINE_BREAKS
 from attendo.text.spans import Span
 
 PROTECTED = regex.compile("|".join(f"(?:{rule.pattern})" for rule in RULES), regex.V1 | regex.X)
 
-_UNIT = regex.compile(rf"{IN_WORD}++(?:[\u00ad\u200b\u2060]{IN_WORD}++)*+|\X", regex.V1)
+_CLUE = re.compile(CLUE, re.VERBOSE)
+
+_UNIT = regex.compile(rf"{IN_WORD}++(?:[\u00ad\u200b\u200c\u2060]{IN_WORD}++)*+|\X", regex.V1)
 _OPENS_SENTENCE = regex.compile(rf"(?<=(?:^|[{LINE_BREAKS}]|[.!?] )[\"“]?)\w+ \p{{Ll}}")
 
 
 def find_protected(text: str, tokenizer: Tokenizer) -> list[Span]:
     """In order, and none overlapping."""
-    spans = [Span(*match.span()) for match in PROTECTED.finditer(text)]
+    spans = [Span(*m.span()) for m in PROTECTED.finditer(text)] if _CLUE.search(text) else []
     if strange := {c for c in unreadable(text, tokenizer) if not c.isspace()}:
         edges = [0, *(edge for span in spans for edge in span), len(text)]
         for start, end in zip(edges[::2], edges[1::2], strict=True):
             spans += _unreadable_words(text, Span(start, end), strange, tokenizer)
     return sorted(spans)
+
+
+def without_protected(text: str) -> str:
+    return PROTECTED.sub(" ", text) if _CLUE.search(text) else text
+
+
+def has_words(text: str) -> bool:
+    return any(map(str.isalpha, without_protected(text)))
 
 
 def _unreadable_words(

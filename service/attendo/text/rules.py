@@ -29,8 +29,13 @@ RULES = [
     Rule(
         "url",
         rf"""(?<![a-zA-Z]) (?: [a-zA-Z]{{2,12}}:// | www\. | mailto: )
-        (?: [/=\#]{SPACELESS}++ | {_URL_PART} | \({_URL_PART}{{0,200}}+\) )+ (?<![.,;:!?'\]*])""",
-        matches=["https://example.net/a?b=1", "www.example.net/Rome_(city)", "mailto:a@b.net"],
+        (?: [/=\#] {SPACELESS}{{1,16}}+ (?![\p{{L}}\p{{M}}、。！？，]) | {_URL_PART}
+          | \({_URL_PART}{{0,200}}+\) )+ (?<![.,;:!?'\]*])""",
+        matches=[
+            "https://example.net/a?b=1",
+            "www.example.net/Rome_(city)",
+            "https://a.net/wiki/東京",
+        ],
         leaves=["http://", "awww.nice"],
     ),
     Rule(
@@ -52,9 +57,14 @@ RULES = [
     ),
     Rule(
         "handle or hashtag",
-        rf"(?<![{IN_WORD}&]) [@\#] (?: {IN_WORD}++ (?: [.@-]{IN_WORD}++ )*+ | {SPACELESS}++ )",
-        matches=["@night_shift", "@mia@example.net", "#OpenData"],
-        leaves=["C#", "# Heading"],
+        # Without spaces, a name is known by the mark that ends it. Failing that, only @ is kept.
+        rf"""(?<![{IN_WORD}&]) (?:
+          \# (?={IN_WORD}*+{SPACELESS}) [\p{{L}}\p{{M}}\p{{N}}_]{{1,32}}+ \#
+        | [@\#] (?: {IN_WORD}++ (?: [.@-]{IN_WORD}++ )*+
+                  | {SPACELESS}{{1,16}}+ (?=[\ :：@]) | {SPACELESS}{{1,4}}+ (?![\p{{L}}\p{{M}}]) )
+        | @ (?={SPACELESS}) )""",
+        matches=["@night_shift", "@mia@example.net", "#OpenData", "#话题#", "@张三"],
+        leaves=["C#", "# Heading", "#今天天气很好，我们走吧。"],
     ),
     Rule(
         "emoji shortcode",
@@ -74,9 +84,10 @@ RULES = [
     ),
     Rule(
         "field in braces",
-        rf"[$%\#]? \{{ \ ?+ [^\s{{}}]{{0,100}}+ \ ?+ \}} | \$ \{{ {_IN_BRACES}{{0,200}}+ \}}",
-        matches=["{0}", "{}", "%{name}", "${a + b}"],
-        leaves=["{ open"],
+        rf"""[$%\#]? \{{ \ ?+ (?: \w{{1,30}}+ \  ){{0,3}} [^\s{{}}]{{0,100}}+ \ ?+ \}}
+        | \$ \{{ {_IN_BRACES}{{0,200}}+ \}}""",
+        matches=["{0}", "{}", "%{name}", "${a + b}", "{first name}"],
+        leaves=["{ open", "{this is a whole sentence in braces}"],
     ),
     Rule(
         "ICU argument",
@@ -84,18 +95,26 @@ RULES = [
         matches=["{sum, number, currency}", "{n, plural, one {# day} other {# days}}"],
         leaves=["{one, two"],
     ),
-    Rule("field in square brackets", r"\[X\d{1,9}X\]", matches=["[X12X]"], leaves=["[sic]"]),
+    Rule(
+        "field in square brackets",
+        rf"""\[\[ [^\[\]{LINE_BREAKS}]{{1,100}}+ \]\]
+        | \[ [A-Z] [A-Z\d_]{{1,30}}+ (?: [\ .-] [A-Z\d_]{{1,30}}+ ){{0,3}}+ \]
+        | \[ [a-z]{{1,30}}+ (?: _[a-z\d]{{1,30}}+ ){{1,4}}+ \]""",
+        matches=["[NAME]", "[FIRST NAME]", "[first_name]", "[[user]]", "[X12X]"],
+        leaves=["[sic]", "[the minister]", "[I]"],
+    ),
     Rule(
         "variable",
-        r"\$[A-Za-z_]\w*+ | %[A-Z_]{2,64}+%",
-        matches=["$HOME", "%APP_DATA%"],
+        rf"\$t\([^(){LINE_BREAKS}]{{1,200}}+\) | \$[A-Za-z_]{IN_WORD}*+ | %[A-Z_]{{2,64}}+%",
+        matches=["$HOME", "$t(terms)", "%APP_DATA%"],
         leaves=["$5", "5% OR 6%"],
     ),
     Rule(
         "printf",
         r"""(?<!\d) % (?: \d{1,3}\$ | \(\w{1,64}\) )? [-+\#0]{0,3} (?: \d{1,3} | \* )?
-        (?: \.\d{1,3} )? (?: ll? | h | z )? [sdifuoxXeEgGcpr@] | (?<!\d) %\d{1,2}(?!\d) | %%""",
-        matches=["%s", "%2$d", "%(user)s", "%05.2f", "%1", "%%"],
+        (?: \.(?:\d{1,3}|\*) )? (?: ll? | h | z )? [sdifuoxXeEgGcprnvq@]
+        | (?<!\d) %\d{1,2}(?!\d) | %%""",
+        matches=["%s", "%2$d", "%(user)s", "%05.2f", "%.*s", "%n", "%v", "%1", "%%"],
         leaves=["50% off", "50%off"],
     ),
     Rule(
@@ -128,13 +147,13 @@ RULES = [
         "identifier",
         rf"""(?<!{IN_WORD}) (?<!{IN_WORD}[.-])
         (?= [{IN_WORD}.-]{{0,64}}?
-              (?: _ | \p{{L}}\d | \p{{Lu}}-\d{{3}} | \d\p{{Lu}}{{3}}
+              (?: _ | [\p{{Lu}}\p{{Ll}}]\d | \p{{Lu}}-\d{{3}} | \d\p{{Lu}}{{3}}
                 | {IN_WORD}{{2}}\.\p{{Ll}}{{2}} )
           | \p{{Ll}}{{2,32}}+\p{{Lu}} | {IN_WORD}{{50}} )
         {IN_WORD}++ (?: \.{IN_WORD}++ | -(?![\p{{Ll}}]++(?![{IN_WORD}-])){IN_WORD}++ )*+
         (?: /{_URL_PART}* (?<![.,;:!?']) )?""",
         matches=["snake_case", "camelCase", "B52", "ZX-40021", "example.net/a"],
-        leaves=["well-known", "21st", "McDonald", "e.g."],
+        leaves=["well-known", "21st", "McDonald", "e.g.", "제1차"],
     ),
     Rule(
         "long number",
@@ -156,3 +175,8 @@ RULES = [
         leaves=["BOX 2", "X-ray"],
     ),
 ]
+
+CLUE = r"""[^\w\s.,;:!?'"()’‘“”„«»–—…%$£€/-] | _ | [^\W\d_] \d | \d (?: [A-Z] | [\d.,/:-]{4} )
+    | [.,;:!?'"()’‘“”„«»–—…%$£€/-]{4} | [%$] [^\s\d] | % [\d] | \w \. [^\W\dA-Z] | : [\w+-] | / | --
+    | - \d{3} | [XQ] \  \d | \w{50} | [^\W\dA-Z] [^\W\da-zß-öø-ÿа-я] (?<! [\u0590-\uffff] )"""
+"""Text in which this finds nothing matches no rule. For `re`, it is ten times as quick."""

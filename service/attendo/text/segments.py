@@ -2,7 +2,7 @@
 
     "- See www.example.net. It is free! 🙂\\nNOTE: bring a pen."
 
-`split_blocks` cuts this at the line break. `Segment.scan` finds what is protected in each block,
+`read_layout` cuts this at the line break. `Segment.scan` finds what is protected in each block,
 here the address and the emoji. `split_sentences` then gives four segments:
 
     "See www.example.net."   "It is free!"   "NOTE:"   "bring a pen."
@@ -10,36 +10,28 @@ here the address and the emoji. `split_sentences` then gives four segments:
 The bullet, the emoji and the white space are in none of them, so no model can lose them.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import pairwise
-from typing import Literal, Self, TypeVar
+from typing import Self, TypeVar
 
 import regex
-import sentencex
 
 from attendo.core.tokenizer import Tokenizer
+from attendo.text.boundaries import sentence_starts
 from attendo.text.glossary import Glossary, Term
+from attendo.text.layout import Split as Split
 from attendo.text.protection import find_protected
 from attendo.text.scripts import EMOJI
 from attendo.text.spans import Span
 
 R = TypeVar("R", Span, Term)
 
-Split = Literal["lines", "paragraphs", "none", "auto"]
-
-_BREAK = r"(?:\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029])"
-_HARD_BREAKS = {
-    "lines": regex.compile(rf"{_BREAK}++"),
-    "auto": regex.compile(rf"{_BREAK}++"),
-    "paragraphs": regex.compile(rf"(?>{_BREAK})[ \t]*+{_BREAK}++"),
-    "none": regex.compile("(*FAIL)"),
-}
 _TAB = regex.compile(r"\t")
-_SPACE = regex.compile(r"[\s\x1c-\x1f]")
 _LETTER = regex.compile(r"\p{L}")
+_LAST_LETTER = regex.compile(r"(?r)\p{L}")
 
 # Models drop or garble what decorates a sentence, so they are not shown it.
 _PADDING = rf"[\s\x1c-\x1f\ufeff\u200b\u200e\u200f]|{EMOJI}"
@@ -54,6 +46,8 @@ _CAPITALS = regex.compile(
     regex.X,
 )
 
+_CAPITALS_CLUE = re.compile(r"[A-ZÀ-ÞΑ-ΩЁ-Я]{2}[\w'’]*[,: ] ?[^a-z]")
+
 CLAUSE_CUTS = [
     regex.compile(r"(?<=\p{Ll}{3})[.!?…]++[\"”]?\s|[。！？]"),
     regex.compile(r"[;:]\s|\s[-–—]\s|[；：]"),
@@ -62,11 +56,6 @@ CLAUSE_CUTS = [
 """Where a sentence may be divided, best first."""
 
 _ANY_CUTS = [*CLAUSE_CUTS, regex.compile(r"\s"), regex.compile(r"\X")]
-
-# Thai has no full stop, and a space also sets off names and numbers.
-_THAI_PAUSE = regex.compile(r"(?<=[\p{Thai} ]{20}\p{Thai}{10}) (?=\p{Thai}{10})|[!?] ")
-
-SPLITTER_WINDOW = 5000
 
 
 @dataclass(frozen=True)
@@ -97,7 +86,7 @@ class Segment:
     def text(self) -> str:
         return self.document[self.start : self.end]
 
-    @cached_property
+    @property
     def protected(self) -> list[Span]:
         return _between(self.block_spans, self.start, self.end)
 
@@ -119,8 +108,17 @@ class Segment:
         """The parts that have something to translate. No cut goes through a protected span."""
         edges = [self.start, *filter(self._may_cut, places), self.end]
         for start, end in pairwise(edges):
-            if (part := replace(self, start=start, end=end)).has_words:
+            part = self if len(edges) == 2 else replace(self, start=start, end=end)
+            if part._is_bare():
+                yield part
+            elif part.has_words:
                 yield part._trimmed()
+
+    def stripped(self) -> Self:
+        """Without the white space at its ends."""
+        text = self.text
+        start = self.start + len(text) - len(text.lstrip())
+        return replace(self, start=start, end=start + len(text.strip()))
 
     def halves(self, cuts: Iterable[regex.Pattern[str]] | None = None) -> list[Self]:
         """Divide at the best kind of place that is not close to either end.
@@ -146,13 +144,19 @@ class Segment:
         inside = _holder(self.block_spans, place) or _holder(self.block_terms, place)
         return self.start < place < self.end and not inside
 
+    def _is_bare(self) -> bool:
+        """A cheap test for the ordinary sentence, which has nothing to trim."""
+        text = self.text
+        ends_in_word = text.rstrip('.!?"”')[-1:].isalpha()
+        return ends_in_word and text.lstrip('"“')[:1].isalpha() and not self.block_spans
+
     def _trimmed(self) -> Self:
         lead = _LEAD.match(self.document, self.start, self.end)
         start = lead.end() if lead and self._may_cut(lead.end()) else self.start
         last_letter = next(
             match.end()
             for gap in reversed(self.gaps)
-            for match in regex.finditer(r"(?r)\p{L}", self.document, pos=gap.start, endpos=gap.end)
+            for match in _LAST_LETTER.finditer(self.document, *gap)
         )
         # After the last word: up to the final mark if there is one, and without padding.
         marks = _FINAL_MARK.finditer(self.document, last_letter, self.end)
@@ -174,46 +178,23 @@ def _holder(ranges: list[R], place: int) -> R | None:
     return ranges[before - 1] if before and place < ranges[before - 1].end else None
 
 
-def split_blocks(text: str, split: Split) -> Iterator[Span]:
-    """What lies between hard breaks. No sentence, term or protected span runs past one."""
-    start = 0
-    for match in _HARD_BREAKS[split].finditer(text):
-        yield Span(start, match.start())
-        start = match.end()
-    yield Span(start, len(text))
-
-
-def split_sentences(block: Segment, split: Split, language: str) -> Iterator[Segment]:
+def split_sentences(
+    block: Segment, split: Split, language: str, tokenizer: Tokenizer | None = None
+) -> Iterator[Segment]:
     if split == "none":
         yield from block.cut([])
         return
-    tabs = _TAB.finditer(block.document, block.start, block.end) if split == "lines" else ()
+    tabs = _TAB.finditer(block.document, block.start, block.end) if split != "paragraphs" else ()
     for cell in block.cut(match.end() for match in tabs):
-        for sentence in cell.cut(_sentence_starts(cell, language)):
+        starts = [cell.start + start for start in sentence_starts(cell.text, language, tokenizer)]
+        for sentence in cell.cut(starts) if starts else [cell]:
             yield from _part_capitals(sentence)
-
-
-def _sentence_starts(block: Segment, language: str) -> Iterator[int]:
-    """In windows, because the splitter's time grows faster than its input on some texts."""
-    text = _SPACE.sub(" ", block.text)
-    if language == "th":
-        yield from (block.start + match.end() for match in _THAI_PAUSE.finditer(text))
-        return
-    offset = 0
-    while True:
-        window = text[offset : offset + SPLITTER_WINDOW]
-        sentences = sentencex.get_sentence_boundaries(language, window)
-        starts = [offset + sentence["start_index"] for sentence in sentences[1:]]
-        yield from (block.start + start for start in starts)
-        if offset + SPLITTER_WINDOW >= len(text):
-            return
-        offset = max([offset + SPLITTER_WINDOW // 2, *starts[-1:]])
 
 
 def _part_capitals(sentence: Segment) -> Iterable[Segment]:
     """A label or a phrase in capitals is translated apart, so that it can return in capitals."""
     text = sentence.text
-    if text.isupper():
+    if text.isupper() or not _CAPITALS_CLUE.search(text):
         return [sentence]
     phrases = [m for m in _CAPITALS.finditer(text) if m[0].endswith(":") or _is_phrase(m[0])]
     places = [sentence.start + edge for match in phrases for edge in match.span()]

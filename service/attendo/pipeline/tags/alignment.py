@@ -40,6 +40,14 @@ class WordAttention(NamedTuple):
             if 0 < self.weights[row, column] >= min(SURE, strongest[column]):
                 yield self.source[column], self.target[row]
 
+    def moved_to(self, text: str, translation: str) -> "WordAttention":
+        """For a text that has the translation's words, with other margins between them."""
+        moved, end = [], 0
+        for start, stop in self.target:
+            start_now = max(end, text.find(translation[start:stop], end))
+            moved.append(Span(start_now, end := start_now + stop - start))
+        return self._replace(target=moved)
+
 
 def align(direction: ModelDirection, segment: Segment, translation: str) -> WordAttention:
     copied = _find_copies(segment, translation)
@@ -105,6 +113,11 @@ def _tokens(
         spans.append((len(shown) - len(form), len(shown)))
         last = word.end
     tokens, offsets = tokenizer.locate(shown)
-    token, span = np.reshape(offsets, (-1, 1, 2)), np.reshape(spans, (1, -1, 2))
-    overlap = (token[..., 0] < span[..., 1]) & (span[..., 0] < token[..., 1])
-    return tokens, overlap.astype(np.float32)
+    return tokens, overlaps(offsets, spans)
+
+
+def overlaps(rows: Sequence[tuple[int, int]], columns: Sequence[tuple[int, int]]) -> Array:
+    """1 where two spans share a character: [rows, columns]."""
+    row, column = np.reshape(rows, (-1, 1, 2)), np.reshape(columns, (1, -1, 2))
+    overlap: Array = (row[..., 0] < column[..., 1]) & (column[..., 0] < row[..., 1])
+    return overlap.astype(np.float32)

@@ -23,7 +23,7 @@ class FlattenedBlock:
         self.objects: dict[str, Inline] = {}
         self.dividers: list[tuple[int, Inline]] = []
         self.edges: list[int] = []
-        """Where a span begins or ends, or an anchor is, in order."""
+        """Where a span begins or ends, or an anchor or a divider is, in order."""
         self._parts: list[str] = []
         self._length = 0
         self._spare = _unused_characters(content)
@@ -44,6 +44,7 @@ class FlattenedBlock:
                 self._write(character)
             elif part.kind == "divider":
                 self.dividers.append((self._length, part))
+                self.edges.append(self._length)
             else:
                 self.edges.append(start := self._length)
                 children = self._add(part.content)

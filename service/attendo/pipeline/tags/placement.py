@@ -15,7 +15,8 @@ from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, product
+from operator import attrgetter
 
 import regex
 
@@ -25,6 +26,8 @@ from attendo.pipeline.tags.regions import Region, Stretch
 from attendo.text.spans import Span
 
 _PRIVATE_USE = regex.compile(r"(\p{Co})")
+_WORD = regex.compile(r"[\p{L}\p{N}\p{Co}]")
+_gain = attrgetter("gain")
 
 
 class Placement:
@@ -60,13 +63,19 @@ class Placement:
             return start < end and not (before and taken[before - 1].end > start)
 
         for index, (start, end, *_) in sorted(enumerate(siblings), key=lambda s: s[1][1] - s[1][0]):
-            stretches = (
+            stretches = [
                 Stretch(max(first, within.start), min(last, within.end), gain)
                 for first, last, gain in self._stretches(start, end)
                 if first < last
-            )
+            ]
             runs = (run for free, run in groupby(stretches, lambda s: is_free(*s[:2])) if free)
-            if best := max(map(_best_run, runs), key=lambda run: run.gain, default=None):
+            best = max(map(_best_run, runs), key=_gain, default=None)
+            if _WORD.search(self._flat.text, start, end) and not (best and self._has_word(best)):
+                # A link with no word in it could not be clicked.
+                words = sorted(filter(self._has_word, stretches), key=_gain, reverse=True)
+                free_words = (word for word in words if is_free(*word[:2]))
+                best = next(free_words, None) or self._take_word(words, places, taken) or best
+            if best:
                 if not is_free(best.start, best.end):  # it would bridge a sibling
                     best = best._replace(end=taken[bisect_left(taken, (best.start,))].start)
                 places[index] = Span(best.start, best.end)
@@ -80,6 +89,25 @@ class Placement:
                     point = max(point, taken[before - 1].end)
                 places[index] = Span(point, point)
         return places
+
+    def _has_word(self, stretch: Stretch | Span) -> bool:
+        return bool(_WORD.search(self._translation, stretch.start, stretch.end))
+
+    def _take_word(
+        self, words: list[Stretch], places: dict[int, Span], taken: list[Span]
+    ) -> Stretch | None:
+        """The first of the words that a sibling can spare from one of its ends."""
+        for word, (index, place) in product(words, places.items()):
+            if place.start <= word.start and word.end <= place.end:
+                rests = Span(place.start, word.start), Span(word.end, place.end)
+                if len(kept := list(filter(self._has_word, rests))) == 1:
+                    text = self._translation[kept[0].start : kept[0].end]
+                    start = kept[0].end - len(text.lstrip())
+                    places[index] = taken[taken.index(place)] = Span(
+                        start, start + len(text.strip())
+                    )
+                    return word
+        return None
 
     def _stretches(self, start: int, end: int) -> Iterator[Stretch]:
         if self._flat.text[start:end].strip():

@@ -1,0 +1,74 @@
+"""The warnings: which sentences a person should look at, and where they are."""
+
+import textwrap
+from collections.abc import Iterator
+from itertools import groupby
+
+import regex
+
+from attendo.core.languages import language_name
+from attendo.pipeline.block import BlockTranslation
+from attendo.pipeline.document import DocumentTranslation
+from attendo.schema import TranslationWarning
+from attendo.text.checks import MESSAGES, Fault
+from attendo.text.detection import DOUBTFUL
+from attendo.text.spans import Span
+
+_OBJECT = regex.compile(r"\p{Co}")
+
+
+def warning(fault: Fault, sentence: str, language: str) -> TranslationWarning:
+    sentence = _OBJECT.sub("…", sentence)
+    opening = textwrap.shorten(sentence[:200], 80, placeholder=" …")
+    if opening == "…":  # it has no spaces to shorten it at
+        opening = f"{sentence[:40]} …"
+    message = MESSAGES[fault]
+    if "{language}" in message:
+        message = message.format(language=language_name(language))
+    return TranslationWarning(code=fault, message=f"{message}: “{opening}”", sentence=sentence)
+
+
+def find_warnings(document: DocumentTranslation, *, spans: bool) -> list[TranslationWarning]:
+    """`spans` are for a document that is one block of plain text."""
+    found: list[TranslationWarning] = []
+    route = document.route
+    doubtful = route.confidence is not None and route.confidence < DOUBTFUL
+    left_in = ""  # one warning is enough for a run of blocks that are left in one language
+    for original, block in zip(document.original.blocks, document.blocks, strict=True):
+        if not any(doubtful or sentence.best.faults for sentence in block.sentences):
+            left_in = "" if block.sentences else left_in
+            continue
+        line, counted = 1, 0
+        for faults, language, source, target in _runs(block):
+            if Fault.LEFT_UNCHANGED in faults and left_in == language:
+                continue
+            left_in = language if Fault.LEFT_UNCHANGED in faults else ""
+            line, counted = line + block.flat.text.count("\n", counted, source.start), source.start
+            for fault in [Fault.DOUBTFUL_LANGUAGE] * doubtful + sorted(faults):
+                about = route.source if fault is Fault.DOUBTFUL_LANGUAGE else language
+                each = warning(fault, block.flat.text[source.start : source.end], about)
+                each.place = original.place or (f"line {line}" if spans else None)
+                if spans:
+                    each.source_span, each.target_span = source, target
+                found.append(each)
+            doubtful = False
+    return found
+
+
+def locate(warnings: list[TranslationWarning], source: str) -> None:
+    """In markup, a sentence has a span if it stands there once, with no tag in it."""
+    for each in warnings:
+        if (start := source.find(each.sentence)) >= 0 and source.rfind(each.sentence) == start:
+            each.source_span = start, start + len(each.sentence)
+
+
+def _runs(block: BlockTranslation) -> Iterator[tuple[frozenset[Fault], str, Span, Span]]:
+    """Each sentence's faults, language and spans. Those left unchanged side by side are one."""
+    for _, group in groupby(
+        block.placed(),
+        lambda pair: pair[0].source if Fault.LEFT_UNCHANGED in pair[0].best.faults else pair[1],
+    ):
+        run = list(group)
+        (first, start), (last, end) = run[0], run[-1]
+        source = Span(first.segment.start, last.segment.end)
+        yield first.best.faults, first.source, source, Span(start.start, end.end)

@@ -1,0 +1,75 @@
+"""py3langid's model of 140 languages, held in a fifth of the memory that py3langid needs.
+
+It is naive Bayes over byte n-grams. py3langid finds them with an automaton of 39 MB, and weighs
+them in float16. Here they are a sorted array of 1 MB, and each weight is a byte.
+"""
+
+import io
+import lzma
+import math
+import unicodedata
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+LONGEST = 7
+"""Bytes in an n-gram. With a bit that marks its length, it fits in 64."""
+
+STEP = -1 / 16
+"""Of log-probability. The model's weights lie between -15 and -2."""
+
+_SHIFTS = np.arange(LONGEST, dtype=np.uint64) * np.uint64(8)
+_LENGTH_BITS = np.uint64(256) << _SHIFTS
+
+
+class NgramModel:
+    def __init__(self) -> None:
+        from py3langid.langid import MODEL_FILE
+
+        # Its own loader writes a temporary file, for which a read-only container has no place.
+        packed = (files("py3langid") / str(MODEL_FILE)).read_bytes()
+        with np.load(io.BytesIO(lzma.decompress(packed))) as model:
+            self.languages: list[str] = model["classes"].tolist()
+            """One with two scripts is listed twice."""
+            ngrams = _spell_states(model["nextmove"].reshape(-1, 256), model["nextmove_row"])
+            order = ngrams.argsort()
+            self._ngrams, self._features = ngrams[order], model["out_feat"][order]
+            self._priors = model["pc"]
+            weights = model["ptc"]
+        self._weights = np.empty(weights.shape, np.uint8)
+        for rows in np.array_split(np.arange(len(weights)), 64):
+            self._weights[rows] = np.rint(weights[rows].astype(np.float32) / STEP)
+
+    def scores(self, text: str) -> NDArray[np.float32]:
+        """Each language's log-odds, tempered by the text's length as py3langid's are."""
+        text = unicodedata.normalize("NFC", text.lower() if text.isupper() else text)
+        data = np.frombuffer(bytes(LONGEST - 1) + text.encode(errors="replace"), np.uint8)
+        backwards = sliding_window_view(data, LONGEST)[:, ::-1].astype(np.uint64)
+        endings = np.cumsum(backwards << _SHIFTS, axis=1) | _LENGTH_BITS  # [bytes, lengths]
+        places = np.searchsorted(self._ngrams, endings) % len(self._ngrams)
+        # A longer n-gram sorts later, and the longest known one counts. Place 0 is the empty one.
+        longest = np.where(self._ngrams[places] == endings, places, 0).max(axis=1)
+        features = self._features[longest]
+        found, counts = np.unique(features[features >= 0], return_counts=True)
+        total = np.log1p(counts, dtype=np.float32) @ self._weights[found].astype(np.float32)
+        scores: NDArray[np.float32] = (total * STEP + self._priors) / math.sqrt(len(backwards))
+        return scores
+
+
+def _spell_states(moves: NDArray[Any], rows: NDArray[Any]) -> NDArray[np.uint64]:
+    """The n-gram for which each state of the automaton stands: the shortest way to reach it."""
+    ngrams = np.zeros(len(rows), np.uint64)
+    ngrams[0] = 1
+    level = np.zeros(1, np.intp)
+    while len(level):
+        reached = []
+        for states in np.array_split(level, len(level) // 2000 + 1):
+            following = moves[rows[states]]
+            parents, bytes_ = np.nonzero(ngrams[following] == 0)
+            reached.append(children := following[parents, bytes_])
+            ngrams[children] = ngrams[states[parents]] << np.uint64(8) | bytes_.astype(np.uint64)
+        level = np.unique(np.concatenate(reached))
+    return ngrams

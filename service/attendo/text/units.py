@@ -1,0 +1,185 @@
+"""Finds currencies, units and words such as "million" in a text, by their names in CLDR."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from difflib import SequenceMatcher
+from functools import cache
+from typing import Any, NamedTuple
+
+import regex
+from babel import Locale, UnknownLocaleError
+
+from attendo.text.scripts import SPACELESS
+
+CURRENCIES = {
+    "dollar": ("$", "USD", "CAD"),
+    "euro": ("€", "EUR", "EUR"),
+    "pound": ("£", "GBP", "EGP"),
+    "yen": ("¥", "JPY", "JPY"),
+    "yuan": ("¥", "CNY", "CNY"),
+    "rupee": ("₹", "INR", "PKR"),
+    "rouble": ("₽", "RUB", "BYN"),
+    "franc": ("CHF", "CHF", "DJF"),
+    "peso": ("$", "MXN", "CLP"),
+    "krona": ("kr", "SEK", "DKK"),
+    "real": ("R$", "BRL", "BRL"),
+    "won": ("₩", "KRW", "KPW"),
+    "lira": ("₺", "TRY", "ITL"),
+    "zloty": ("zł", "PLN", "PLN"),
+    "lei": ("RON", "RON", "MDL"),
+}
+"""Each has a sign, a code, and a namesake: what "US dollars" shares with "Canadian dollars" is the
+word that people write, in any language."""
+
+MEASURES = {
+    "length": "millimeter centimeter meter kilometer inch foot yard mile",
+    "mass": "gram kilogram ounce pound tonne ton",
+    "volume": "milliliter liter pint gallon",
+    "area": "acre hectare",
+    "temperature": "celsius fahrenheit",
+    "speed": "kilometer-per-hour mile-per-hour",
+}
+MAGNITUDES = ["1000000", "1000000000", "1000000000000"]
+
+VARIETIES = {"en": "en_GB", "pt": "pt_PT"}
+"""They write "metre" and "mil milhões", which the languages' main entries do not have."""
+
+SHORTEST_WORD = 3
+SHORTEST_STEM = 5
+"""Letters. A name this long may have any ending: "Metern", "Millionenprojekt"."""
+
+
+class Unit(NamedTuple):
+    dimension: str
+    name: str
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    units: frozenset[Unit]
+    """All that it may mean: "pounds" are money or weight."""
+
+
+class Units:
+    """Those of one language."""
+
+    def __init__(self, language: str) -> None:
+        self._locale = locale_of(language)
+        self._names: dict[Unit, Mapping[str, str]] = {}
+        """By plural form."""
+        self._meanings: dict[str, set[Unit]] = defaultdict(set)
+        self._signs: set[str] = set()
+        """They count only beside a digit."""
+        for name, (sign, code, _) in CURRENCIES.items():
+            self._add(Unit("currency", name), {}, [sign, code], [name])
+        self._add(Unit("currency", "dollar"), {}, ["US$"])
+        for magnitude, sign in zip(MAGNITUDES, ("m", "bn", "tn"), strict=True):
+            self._add(Unit("magnitude", magnitude), {}, [sign])
+        for locale in (self._locale, locale_of(VARIETIES.get(language, ""))):
+            if locale:
+                self._read(locale)
+        self.words = self._meanings.keys() - self._signs
+        forms = sorted(self._meanings, key=len, reverse=True)
+        self._pattern = regex.compile(
+            rf"(?<![\p{{L}}--{SPACELESS}])(?P<form>\L<forms>)(?P<ending>[\p{{L}}\p{{M}}]*+)",
+            regex.V1 | regex.IGNORECASE,
+            forms=forms,
+        )
+
+    def find(self, text: str) -> Iterator[Mention]:
+        place = 0
+        while match := self._pattern.search(text, place):
+            form, ending = match["form"].lower(), match["ending"]
+            start, place = match.span("form")
+            if form in self._signs:
+                beside = text[max(0, start - 2) : start] + text[place : place + 2]
+                whole = not form[-1].isalpha() or not ending
+                found = not form.isalpha() or any(map(str.isdigit, beside)) or len(form) > 2
+                found = found and whole
+            else:
+                found = not ending or len(form) >= SHORTEST_STEM or not _is_spaced(form)
+            if found and form in self._meanings:
+                inflected = len(ending) <= 2 and form.isalpha() and _is_spaced(form)
+                yield Mention(
+                    start, place + len(ending) * inflected, frozenset(self._meanings[form])
+                )
+
+    def knows(self, unit: Unit) -> bool:
+        return unit in self._names
+
+    def name(self, unit: Unit, count: float) -> str | None:
+        if not (self._locale and (names := self._names.get(unit))):
+            return None
+        return names.get(self._locale.plural_form(count), names.get("other"))
+
+    def _read(self, locale: Locale) -> None:
+        data: Any = locale._data  # Babel has no public way to list a unit's forms
+        for name, (_, code, namesake) in CURRENCIES.items():
+            full, others = (
+                {"other": locale.currencies.get(each, each)}
+                | dict(data["currency_names_plural"].get(each, {}))
+                for each in (code, namesake)
+            )
+            short = {form: _shared(text, others.get(form, text)) for form, text in full.items()}
+            self._add(Unit("currency", name), short, [], list(full.values()))
+        for dimension, names in MEASURES.items():
+            for name in names.split():
+                patterns = data["unit_patterns"].get(f"{dimension}-{name}", {})
+                long, short = (_bare(patterns.get(width, {})) for width in ("long", "short"))
+                self._add(Unit(dimension, name), long or short, list(short.values()))
+        for magnitude in MAGNITUDES:
+            long, short = (
+                _bare({f: p[magnitude].pattern for f, p in forms.items() if magnitude in p}, "0")
+                for forms in map(locale.compact_decimal_formats.get, ("long", "short"), ({}, {}))
+            )
+            self._add(Unit("magnitude", magnitude), long, list(short.values()))
+
+    def _add(
+        self, unit: Unit, names: Mapping[str, str], signs: list[str], words: list[str] | None = None
+    ) -> None:
+        if names:
+            self._names.setdefault(unit, names)
+        words = [word.lower() for word in (*names.values(), *(words or ()))]
+        signs = [sign.lower().rstrip(".") for sign in signs]
+        for form in filter(None, {*words, *signs} - {"in", "'", '"', "′", "″"}):
+            self._meanings[form].add(unit)
+            if form not in words or (len(form) < SHORTEST_WORD and _is_spaced(form)):
+                self._signs.add(form)
+
+
+@cache
+def units_of(language: str) -> Units:
+    return Units(language)
+
+
+@cache
+def locale_of(language: str) -> Locale | None:
+    """None for the few languages that CLDR does not describe."""
+    try:
+        return Locale.parse(language.replace("-", "_"))
+    except (UnknownLocaleError, ValueError):
+        return None
+
+
+def _bare(patterns: Mapping[str, Any], number: str = "{0}") -> dict[str, str]:
+    """From "{0} feet" to "feet". A pattern such as "000万" names another magnitude."""
+    return {
+        form: regex.sub(r"'(.)'", r"\1", pattern.replace(number, "")).strip()
+        for form, pattern in patterns.items()
+        if isinstance(pattern, str) and pattern.count(number) == 1
+    }
+
+
+def _shared(name: str, namesake: str) -> str:
+    words: list[str] = regex.findall(r"[\p{L}\p{M}]+", name)
+    common = [word for word in words if word.lower() in namesake.lower() and len(word) > 1]
+    if common and name != namesake:
+        return max(common, key=len)
+    start, _, size = SequenceMatcher(None, name, namesake).find_longest_match()
+    return name[start : start + size].strip() if size > 1 and not _is_spaced(name) else name
+
+
+def _is_spaced(form: str) -> bool:
+    """Korean joins its particles to a name, so it counts as unspaced."""
+    return not regex.search(rf"{SPACELESS}|\p{{Hangul}}", form)
