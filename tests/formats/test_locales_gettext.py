@@ -94,3 +94,8 @@ def test_python_arguments_keep_their_order():
 def test_the_cause_is_named(content, cause):
     with pytest.raises(InvalidRequest, match=cause):
         read("a.po", content)
+
+
+def test_a_templates_english_plural_rule_is_replaced():
+    template = POT.replace("INTEGER", "2").replace("EXPRESSION", "n != 1").replace("Mine", "")
+    assert len(polib.pofile(rewrite("a.pot", template, "ru"))[0].msgstr_plural) == 3

@@ -15,6 +15,20 @@ def test_a_rule_finds_its_example_and_spares_the_other(rule):
     around = {"^[": "^[a](b)", "**": "**a**"}.get(rule.matches, rule.matches)
     assert pattern.search(around)[0] == rule.matches
     assert not pattern.search(rule.spares)
+    if rule.matches != "**":
+        assert syntax.parse(around)[0].kind == rule.kind
+
+
+def test_tags_go_around_their_words():
+    (block,) = read("en.json", '["A <1>red <b>car</b></1> **now**<i>"]').blocks
+    assert block.text == "A red car now"
+    assert [getattr(part, "kind", part) for part in block.content] == [
+        "A ",
+        "span",
+        " ",
+        "span",
+        "object",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -37,6 +51,7 @@ def test_syntax_is_kept(kept):
         ("{0} none|[1,19] some|[20,*] many", "{0} nuni|[1,19] sumi|[20,*] meny"),
         ("<p>One</p><p>A <a href='go'>car</a></p>", "<p>Uni</p><p>E <a href='go'>cer</a></p>"),
         ("^[%lld car](inflect: true) **red**", "^[%lld cer](inflect: true) **rid**"),
+        ("{0,choice,0#no car|1<{0} cars}", "{0,choice,0#nu cer|1<{0} cers}"),
         ("Car #1 is {odd", "Cer #1 os {udd"),
     ],
 )

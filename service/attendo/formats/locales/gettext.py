@@ -1,6 +1,7 @@
 """gettext catalogs. Existing translations are kept, and new ones are marked fuzzy."""
 
 import gettext
+from collections.abc import Iterator
 
 import regex
 from babel.messages.plurals import get_plural
@@ -19,9 +20,8 @@ _POSIX_NAMES = {"sr-Latn": "sr@latin", "uz-Cyrl": "uz@cyrillic", "zh-Hant": "zh_
 def read(source: Source) -> Document[str]:
     catalog, parsed = Catalog(source), po.parse(source)
     header, entries = parsed.header, [entry for entry in parsed.entries if not entry.is_header]
-    translations = (f.text for entry in entries for f in entry.translations.values() if f.text)
     # A catalog in another language serves as a template, so that no two languages are mixed.
-    ours = catalog.holds_target(header.get("Language", ""), translations)
+    ours = catalog.holds_target(header.get("Language", ""), _translations(parsed))
     if source.translated:
         for entry in entries if ours else ():
             _read_translations(catalog, entry)
@@ -33,6 +33,11 @@ def read(source: Source) -> Document[str]:
     for line in [] if ours else parsed.obsolete:
         catalog.replace(line.start - len(catalog.space_before(line.start)), line.end, "")
     return catalog.document()
+
+
+def _translations(parsed: po.Parsed) -> Iterator[str]:
+    entries = (entry for entry in parsed.entries if not entry.is_header)
+    return (field.text for entry in entries for field in entry.translations.values() if field.text)
 
 
 def _key(entry: po.Entry) -> str:
@@ -48,12 +53,15 @@ def _read_translations(catalog: Catalog, entry: po.Entry) -> None:
 
 def _relabel(catalog: Catalog, parsed: po.Parsed, header: dict[str, str], *, ours: bool) -> None:
     given, target = dict(header), catalog.source.target
-    if labelled_language(header.get("Language", "")) != target:
+    if (labelled := labelled_language(header.get("Language", ""))) != target:
         header["Language"] = _POSIX_NAMES.get(catalog.locale, catalog.locale.replace("-", "_"))
     if not ours and "Language-Team" in header:
         header["Language-Team"] = "none"
-    if not (ours and _PLURAL_FORMS.match(header.get("Plural-Forms", ""))):
-        if not (locale := plurals.find_locale(target)):
+    # A template's rule is English's, whatever it is then translated into.
+    locale = plurals.find_locale(target)
+    is_trusted = ours and (labelled or not locale or any(_translations(parsed)))
+    if not (is_trusted and _PLURAL_FORMS.match(header.get("Plural-Forms", ""))):
+        if not locale:
             raise InvalidRequest(f"Give the catalog a Plural-Forms header for {target}.")
         header["Plural-Forms"] = get_plural(locale).plural_forms
     if not header.get("Content-Type", "").lower().endswith("utf-8"):

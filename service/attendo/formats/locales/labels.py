@@ -28,6 +28,7 @@ UNDERSCORE_CUSTOM = regex.compile(r"""["'>\s]_\p{Lu}\p{Ll}{2}""")
 
 _ENDING = regex.compile(r"(?r)(?:\.{1,3}|[…:：。!！?？।؟۔])?\Z")
 _STOPS = ".", "。", "!", "！", "।", "۔"
+_ELLIPSES = "...", "…"
 _CAPITALIZES_NOUNS = "de", "lb"
 _TYPES_IN_LATIN = "zh", "ja", "ko"
 
@@ -68,15 +69,21 @@ def place_accelerator(pieces: list[Piece], accelerator: Accelerator, language: s
     pieces.append(f"{body}({sign}{letter.upper()}){ending}{space}")
 
 
+def without_ellipsis(text: str) -> str:
+    """Models leave "Loading…" in English, or go on writing. `match_ending` puts it back."""
+    body, ending, space = _split_ending(text)
+    return body + space if ending in _ELLIPSES and body[-1:].isalpha() else text
+
+
 def match_ending(source: str, translation: str) -> str:
     """No full stop is added, and no colon or ellipsis is lost."""
     _, wanted, _ = _split_ending(source)
     body, ending, space = _split_ending(translation)
     if not wanted and ending in _STOPS:
-        # In "the 5th", German's stop is part of the number, and Mr.'s quotation ends a sentence.
-        kept = body[-1:].isdigit() and not source.rstrip()[-1:].isdigit() and len(body) < 6
-        return translation if kept or source.rstrip()[-2:-1] in _STOPS else body + space
-    if wanted in ("...", "…") or (wanted == ":" and ending not in (":", "：")):
+        is_ordinal = body.isdigit()  # "5th" is "5." in German
+        is_enclosed = source.rstrip()[-2:-1] in _STOPS  # before a quotation mark or a bracket
+        return translation if is_ordinal or is_enclosed else body + space
+    if wanted in _ELLIPSES or (wanted == ":" and ending not in (":", "：")):
         return body + wanted + space
     return translation
 

@@ -53,13 +53,13 @@ class Phrase:
         budget.spend(2 + len(self._words) / 100)
         self.blocks: list[Block] = []
         if _LETTER.search(self._words):
-            self.blocks.append(Block(_content(self._shown), context.place))
+            self.blocks.append(self._block(self._shown))
             self._untranslated = self.blocks[0].content
             self._count = self._find_count() if len(source) > 1 else None
             if self._count:
                 token, number = self._count
                 numbered = [number if piece is token else piece for piece in self._shown]
-                self.blocks.append(Block(_content(_joined(numbered)), context.place))
+                self.blocks.append(self._block(numbered))
 
     def render(self) -> Sequence[Piece]:
         if not self.blocks or self.blocks[0].content is self._untranslated:
@@ -77,6 +77,12 @@ class Phrase:
             underscores = self._context.underscores
             piece, self._accelerator = labels.take_accelerator(piece, underscores=underscores)
         return piece.replace("''", "'") if self._context.braces else piece
+
+    def _block(self, shown: Iterable[Piece]) -> Block:
+        pieces = _joined(shown)
+        if isinstance(pieces[-1], str):
+            pieces[-1] = labels.without_ellipsis(pieces[-1])
+        return Block(_content(pieces), self._context.place)
 
     def _find_count(self) -> tuple[Token, str] | None:
         example, name = self._context.example, self._context.argument

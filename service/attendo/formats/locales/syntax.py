@@ -6,6 +6,7 @@ A file seldom says which library reads it, so every rule applies to every messag
     -> "Hi ", Token("{name}"), ": ", Choice("n", {"other": [Token("#"), " cars"]})
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -138,12 +139,14 @@ _CHOICE = r"""\{ \s*+ (?P<argument>[\w.]++) \s*+ , \s*+ (?P<kind> plural | selec
     \s*+ , (?: \s*+ offset: \s*+ \d++ )?"""
 _KINDS: dict[str | None, Kind] = {f"rule{n}": rule.kind for n, rule in enumerate(RULES.values())}
 _NEXT = regex.compile(
-    # The lookahead lets ordinary letters pass without a try of every rule.
+    # The lookahead lets ordinary letters pass untried. A rule's empty last group names it.
     rf"(?=[^\w\s]|http) (?: (?P<mark>{MARK.pattern}) | (?P<choice>{_CHOICE}) | "
-    + " | ".join(f"(?P<rule{n}>{rule.pattern})" for n, rule in enumerate(RULES.values()))
+    + " | ".join(f"(?:{rule.pattern})(?P<rule{n}>)" for n, rule in enumerate(RULES.values()))
     + r" | (?P<sign>[\#}]) )",
     regex.X,
 )
+_JAVA_CHOICE = regex.compile(r"((?:^\{\d++,\ ?choice,|\|)\ ?[-\d.∞]++\ ?[#<≤]|\}$)")
+"""What is not words in `{0,choice,0#no cars|1<{0} cars}`. It does not match `{0,number}`."""
 _SELECTOR = regex.compile(r"(\s*+)([^\s{}]++)(\s*+)\{")
 _TAIL = regex.compile(r"\s*+\}")
 
@@ -175,12 +178,19 @@ def _parse(text: str, end: int, *, depth: int, counted: bool) -> tuple[list[Node
             nodes.append(choice)
         elif group == "mark":
             nodes.append(Token(_ROLES[found["role"]], found[0], "mark"))
+        elif _JAVA_CHOICE.match(found[0]):
+            nodes += _java_choice(found[0])
         else:
             nodes.append(Token(_KINDS.get(group, "placeholder"), found[0], found["name"] or ""))
         end = position
     if depth:
         raise InvalidRequest("A plural or select has a branch with no closing brace.")
     return [*nodes, text[end:]] if end < len(text) else nodes, len(text)
+
+
+def _java_choice(text: str) -> Iterator[Node]:
+    for index, part in enumerate(_JAVA_CHOICE.split(text)):
+        yield from [Token("break", part)] if index % 2 else parse(part)
 
 
 def _choice(head: regex.Match[str], depth: int, *, counted: bool) -> tuple[Choice, int]:
