@@ -3,6 +3,6 @@
 from attendo.formats.source import Format
 
 FORMATS = [
-    Format("srt", (".srt",), "application/x-subrip", "subtitles.cues:read_srt"),
-    Format("vtt", (".vtt",), "text/vtt", "subtitles.cues:read_vtt"),
+    Format("srt", (".srt",), "application/x-subrip", "subtitles.track:read_srt"),
+    Format("vtt", (".vtt",), "text/vtt", "subtitles.track:read_vtt"),
 ]

@@ -23,6 +23,7 @@ import regex
 from attendo.formats.document import Content, Inline
 from attendo.pipeline.tags.flattening import FlattenedBlock, Range
 from attendo.pipeline.tags.regions import Region, Stretch
+from attendo.pipeline.tags.sharing import share_out
 from attendo.text.spans import Span
 
 _PRIVATE_USE = regex.compile(r"(\p{Co})")
@@ -125,7 +126,7 @@ class Placement:
             edges = [found.shift(offset) for offset in offsets if offset == region.start]
             rest = offsets[len(edges) :]
             same = self._flat.text[slice(*region)] == self._translation[slice(*found.target)]
-            inner = map(found.shift, rest) if same else found.share_out(rest, self._translation)
+            inner = map(found.shift, rest) if same else share_out(found, rest, self._translation)
             yield from zip([*edges, *inner], dividers, strict=True)
 
     def _text(self, start: int, end: int) -> Iterator[str | Inline]:

@@ -1,21 +1,15 @@
 """Maps places in a source to places in its translation."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from attendo.pipeline.tags.alignment import WordAttention
-from attendo.text.scripts import SPACELESS
 from attendo.text.spans import Span
 
 CERTAIN = 10.0
-
-_BREAKABLE = regex.compile(rf"(?<=\S)(?=\s)|(?<={SPACELESS}|[、，])(?={SPACELESS})")
-PAUSE_BONUS = 12
-"""A divider goes this many characters out of its way to follow a punctuation mark."""
 
 
 class Stretch(NamedTuple):
@@ -64,21 +58,3 @@ class Region(NamedTuple):
         trails = following > 0 and source[following - 1].end == place != source[following].start
         word = target[int(weights[:, following - trails].argmax())]
         return self.target.start + (word.end if trails else word.start)
-
-    def share_out(self, places: Sequence[int], translation: str) -> Iterator[int]:
-        """Between words, in order, and each about as far through as it was."""
-        breaks = [match.start() for match in _BREAKABLE.finditer(translation, *self.target)]
-        scale = (self.target.end - self.target.start) / (self.source.end - self.source.start)
-        best = self.target.start
-        for index, place in enumerate(places):
-            if index and place == places[index - 1]:
-                yield best
-                continue
-            goal = self.target.start + (place - self.source.start) * scale
-            choices = breaks[: max(1, len(breaks) - len(places) + index + 1)] or [self.target.end]
-            _, best = min(
-                (abs(choice - goal) - PAUSE_BONUS * (translation[choice - 1] in ",;:、，"), choice)
-                for choice in choices
-            )
-            breaks = [later for later in breaks if later > best]
-            yield best
