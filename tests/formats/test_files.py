@@ -1,179 +1,103 @@
+"""OpenDocument texts and books, and what holds for every kind of document."""
+
 import io
-import json
-import subprocess
 import zipfile
 
-import docx
-import polib
+import odf.opendocument
+import odf.teletype
+import odf.text
 import pytest
+from lxml import etree
 
-from attendo.core.errors import InvalidRequest, TooLarge
+from attendo.core.errors import InvalidRequest
+from tests.support import office
+from tests.support.copying import say
+from tests.support.files import read, rewritten, translated
 
-SRT = """1
-00:00:01,000 --> 00:00:02,000
-<i>The old man bought</i>
-
-2
-00:00:02,000 --> 00:00:03,500
-a <b>red</b> car
-in the café.
-
-3
-00:00:05,000 --> 00:00:06,000
-- It is late.
-- The dog is old.
-"""
-
-VTT = """WEBVTT
-
-STYLE
-::cue { color: red }
-
-the intro
-00:01.000 --> 00:02.000 align:start
-<v Mia>The dog is old.
-
-NOTE the car is red
-
-00:03.000 --> 00:04.000
-It is <00:03.500>late.
-"""
-
-POT = """msgid ""
-msgstr ""
-"Content-Type: text/plain; charset=CHARSET\\n"
-"Plural-Forms: nplurals=INTEGER; plural=EXPRESSION;\\n"
-
-#. A note
-#, c-format
-msgctxt "garage"
-msgid "I have %d car.\\n"
-msgid_plural "I have %d cars.\\n"
-msgstr[0] ""
-msgstr[1] ""
-
-msgid "The dog"
-msgstr "Mine"
-"""
+STYLES = """<style:style style:name="bold"><style:text-properties fo:font-weight="bold"/>
+</style:style><style:style style:name="same"><style:text-properties fo:language="en"/>
+</style:style><style:style style:name="body" style:family="paragraph"/>"""
 
 
-@pytest.fixture
-def translate(translator, tmp_path):
-    def translate(name, content, target="de"):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return translator.translate_file(tmp_path / name, source="en", target=target).content
-
-    return translate
-
-
-def test_a_sentence_is_spread_back_over_its_cues(translate):
-    first, second, third = translate("a.srt", SRT).decode().split("\n\n")
-    assert first.startswith("1\n00:00:01,000 --> 00:00:02,000\n<i>Der alte Mann")
-    assert first.endswith("</i>")
-    assert "<b>rotes</b>" in second
-    assert second.count("\n") == 3
-    assert third == "3\n00:00:05,000 --> 00:00:06,000\n- Es ist spät.\n- Der Hund ist alt.\n"
+def test_open_text_keeps_its_spans_notes_and_spaces(scripted):
+    body = """<text:h>The <text:span text:style-name="same">ol</text:span>d
+        dog</text:h><text:p><text:s/>The <text:span text:style-name="bold">red</text:span>
+        car<text:note><text:note-body><text:p>A note</text:p></text:note-body></text:note> is
+        here.<text:tab/>See <text:bookmark-ref text:reference-format="text">The old
+        dog</text:bookmark-ref> on <text:date>Monday</text:date>.</text:p>"""
+    content = translated(scripted, "a.odt", office.opendocument("odt", body, STYLES)).content
+    found = odf.opendocument.load(io.BytesIO(content))
+    assert list(map(odf.teletype.extractText, found.text.childNodes)) == [
+        say("The old dog"),
+        say(" The red carA note is here.\tSee The old dog on ") + "Monday.",
+    ]
+    spans = found.getElementsByType(odf.text.Span)
+    assert [str(s) for s in spans if s.getAttribute("stylename") == "bold"] == [say("red")]
 
 
-def test_webvtt_keeps_all_but_the_speech(translate):
-    expected = VTT.replace("The dog is old", "Der Hund ist alt").replace("It is", "Es ist")
-    assert translate("a.vtt", VTT).decode() == expected.replace("late", "spät")
+def test_open_text_is_turned():
+    source = office.opendocument("odt", "<text:p>Hi</text:p>", STYLES)
+    root = etree.fromstring(office.unpacked(rewritten("a.odt", source, {}, "fa"))["content.xml"])
+    assert root.xpath("//@style:writing-mode", namespaces=root.nsmap) == ["rl-tb"]
 
 
-@pytest.mark.parametrize(
-    ("name", "saved"),
-    [
-        ("a.SRT", SRT.encode("utf-8-sig")),
-        ("a.srt", SRT.encode("utf-16")),
-        ("a.srt", SRT.encode("cp1252")),
-        ("a.srt", SRT.replace("\n", "\r\n").encode()),
-        ("a.srt", SRT.replace("\n", "\r").encode()),
-        ("a.srt", f"\n\n{SRT}\n".replace("\n", "\n\n").encode()),
-    ],
-)
-def test_however_it_was_saved(translate, name, saved):
-    assert translate(name, saved).decode().split() == translate("clean.srt", SRT).decode().split()
+def test_a_book_has_its_navigation_title_and_language(scripted):
+    content = translated(scripted, "a.epub", office.book("<p>The <b>red</b> car</p>")).content
+    first = zipfile.ZipFile(io.BytesIO(content)).infolist()[0]
+    assert (first.filename, first.compress_type, first.extra) == ("mimetype", 0, b"")
+
+    def texts(name):
+        root = etree.fromstring(office.unpacked(content)[f"book/{name}"])
+        return [text.strip() for text in root.itertext() if text.strip()]
+
+    assert texts("package.opf")[1:4] == [say("The dog"), "Ann Baker", "de"]
+    assert texts("nav.xhtml") == texts("toc.ncx") == [say("The dog"), say("The start")]
+    assert texts("part one.xhtml")[1:] == say("The red car").split()
 
 
-def test_a_catalog_gets_the_targets_plural_forms(translate, tmp_path):
-    (tmp_path / "ro.po").write_bytes(translate("a.pot", POT, "ro"))
-    plural, kept = polib.pofile(tmp_path / "ro.po")
-    assert (plural.msgctxt, plural.comment, plural.flags) == (
-        "garage",
-        "A note",
-        ["fuzzy", "c-format"],
-    )
-    assert [text.count("%d") for text in plural.msgstr_plural.values()] == [1, 1, 1]
-    assert plural.msgstr_plural[0] != plural.msgstr_plural[1] == plural.msgstr_plural[2]
-    assert (kept.msgstr, kept.fuzzy) == ("Mine", False)
-    check = ["msgfmt", "--check", "--use-fuzzy", "-o", tmp_path / "ro.mo", tmp_path / "ro.po"]
-    subprocess.run(check, check=True)
+def test_a_right_to_left_book_turns_its_pages():
+    found = office.unpacked(rewritten("a.epub", office.book("<p>Hi</p>"), {}, "ar"))
+    assert b'page-progression-direction="rtl"' in found["book/package.opf"]
 
 
-def test_a_catalog_in_another_language_is_a_template(translate):
-    french = POT.replace('"Plural', '"Language: fr\\n"\n"Plural')
-    assert polib.pofile(translate("a.po", french).decode()).find("The dog").msgstr == "Der Hund"
-
-
-def test_locale_json_changes_only_its_values(translate):
-    source = (
-        '{"The car": "The car",\n\t"n": [1.50, null, "The <1>dog</1> is {age}."],\n'
-        '"p": "{n, plural, =0 {Cars} other {{who, select, she {She has # cars.} other {Cars}}}}"}'
-    )
-    found = translate("en.json", source).decode()
-    assert found.startswith(
-        '{"The car": "Das Auto",\n\t"n": [1.50, null, "Der <1>Hund</1> ist {age}."]'
-    )
-    choice = json.loads(found)["p"]
-    assert choice.startswith("{n, plural, =0 {Autos} other {{who, select, she {Sie hat # Autos.}")
-
-
-def test_a_page_declares_its_new_encoding_and_language(translate):
-    page = '<html lang="en"><meta charset="windows-1252"><p>The café is small.'.encode("cp1252")
-    assert translate("a.html", page).decode() == (
-        '<html lang="de"><meta charset="utf-8"><p>Das Café ist klein.'
-    )
-
-
-def test_word_formatting_lands_on_its_words(translate):
-    document = docx.Document()
-    paragraph = document.add_paragraph("I like the ")
-    paragraph.add_run("re").bold = paragraph.add_run("d").bold = True
-    paragraph.add_run(" car.\tThe dog")
-    document.add_table(1, 1).cell(0, 0).text = "The house"
-    document.sections[0].header.paragraphs[0].text = "The garden"
-    document.save(saved := io.BytesIO())
-
-    found = docx.Document(io.BytesIO(translate("a.docx", saved.getvalue(), "fr")))
-    assert [run.text for run in found.paragraphs[0].runs if run.bold] == ["rouge"]
-    assert found.paragraphs[0].text.endswith("voiture rouge.\tLe chien")
-    assert found.tables[0].cell(0, 0).text == "La maison"
-    assert found.sections[0].header.paragraphs[0].text == "Le jardin"
+SRT = "1\n00:00:01,000 --> 00:00:02,000\nHi\n\n2\n00:00:02,000 --> x\nHo\n"
 
 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.pdf", "x", r"\.pdf files are not supported"),
+        ("a.pdf", "x", r"\.pdf files are not supported.*save it as \.docx"),
+        ("a.xls", "x", r"old format.*\.xlsx"),
+        ("a.pptx", "", "is empty"),
         ("a.txt", b"\x89PNG\0\0", "not text"),
         ("a.docx", "x", "not a Word document"),
-        ("a.json", '{"a": }', "line 1 column 7"),
-        ("a.po", "Hello", "not a gettext catalog"),
+        ("a.docx", bytes.fromhex("d0cf11e0a1b11ae1"), "password, or an old binary format"),
+        ("a.docx", office.workbook([]), "not a Word document"),
+        ("a.docx", office.bare_word("<w:p>"), "word/main.xml is damaged"),
+        ("a.odt", office.bare_word(""), "manifest.xml is missing"),
+        ("a.csv", 'a,b\n"Hi,c\nd,e\n', "line 2 of the table is never closed"),
         ("a.vtt", SRT, "does not begin with the word WEBVTT"),
-        ("a.srt", SRT.replace("02,000 --> 00:00:03", "02,000 --> x"), "timing on line 6"),
+        ("a.srt", SRT, "timing on line 6"),
         ("a.txt", "word " * 200_001, "limit is 1,000,000"),
     ],
-    ids=lambda value: str(value)[:12],
+    ids=lambda value: value[:12] if isinstance(value, str) else "",
 )
-def test_the_cause_is_named(translate, name, content, message):
+def test_the_cause_is_named(name, content, message):
     with pytest.raises(InvalidRequest, match=message):
-        translate(name, content)
+        read(name, content)
 
 
-def test_unpacked_size_has_a_cap(translate):
-    with zipfile.ZipFile(
-        packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
-    ) as package:
-        package.writestr("zeros", bytes(101 * 2**20))
-    with pytest.raises(TooLarge, match="unpacks"):
-        translate("a.docx", packed.getvalue())
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.docx", office.bare_word("<w:p/>")),
+        ("a.xlsx", office.workbook([[1, "=A1"]])),
+        ("a.csv", "1,2\n"),
+        ("a.csv", ""),
+        ("a.srt", ""),
+        ("a.vtt", "WEBVTT\n"),
+    ],
+    ids=range(6),
+)
+def test_a_file_with_nothing_to_translate_says_so(name, content):
+    assert [code for code, _ in read(name, content).warnings] == ["nothing_to_translate"]

@@ -1,0 +1,35 @@
+"""Which cells of a table hold text, whatever the table's format."""
+
+import regex
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\p{L}{0,6}+\.?"
+_VALUE = regex.compile(
+    rf"""(?i) \s*+ (?:
+    \P{{L}}*+
+    | [=] .*+ | [-+@] [\w.]++ [(!|] .*+ | [-+] \$? [a-z]{{1,3}}+ \$? \d .*+  # =A1, @SUM(A1), -A1*2
+    | true | false | null | nan | n/?a | \#[a-z/0]++[!?]?
+    | (?= \S*? [_\d] ) [\w.:/#+-]++  # card_arrival, AB-12, 1e5, 2024-01-05T10:00Z
+    | [\d:./, -]++ (?: {_MONTH} [\d:./, -]*+ )? (?: [ap]m )?  # 5 Jan 2024, 9:04 AM
+    | {_MONTH} [ -] \d [\d:./, -]*+ (?: [ap]m )?  # Jan 5, 2024
+    | [\[{{] \s*+ " .*+ [\]}}]?  # JSON
+    ) \s*+""",
+    regex.X | regex.DOTALL,
+)
+
+
+def is_text(cell: str) -> bool:
+    """True of "Open" and "Room 12", but not of numbers, dates, codes or formulas."""
+    return not _VALUE.fullmatch(cell)
+
+
+def column_letters(column: int) -> str:
+    """Columns count from 1."""
+    letters = ""
+    while column > 0:
+        column, last = divmod(column - 1, 26)
+        letters = chr(ord("A") + last) + letters
+    return letters
+
+
+def column_number(letters: str) -> int:
+    return sum((ord(c) - ord("A") + 1) * 26**n for n, c in enumerate(reversed(letters.upper())))

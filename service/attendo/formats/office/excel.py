@@ -1,0 +1,156 @@
+"""Excel files: the text of cells, comments, shapes and charts. No value changes."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from attendo.formats import budget
+from attendo.formats.document import Document
+from attendo.formats.office import drawings
+from attendo.formats.office.cells import column_letters, is_text
+from attendo.formats.office.elements import Element, name_of, number
+from attendo.formats.office.excel_sheet import Sheet
+from attendo.formats.office.excel_strings import CellRuns, escape, text_of, unescape
+from attendo.formats.office.formulas import Area, Formulas, parse_area, warn_of_kept
+from attendo.formats.office.package import BYTES_IN_A_PART, Package, relationship_id
+from attendo.formats.office.reading import Reading
+from attendo.formats.office.runs import Text
+from attendo.formats.source import Source
+
+HINTS = dict.fromkeys(["tooltip", "display", "prompt", "error"], 255)
+HINTS |= dict.fromkeys(["promptTitle", "errorTitle"], 32)
+"""Attributes of links and of checks on input, with the most characters that Excel opens."""
+
+
+def read(source: Source) -> Document[bytes]:
+    return _Workbook(source.data, source.target).reading.document()
+
+
+def read_chart_data(outer: Reading, chart: str) -> set[str]:
+    """A chart in a slide or a document takes its labels from this workbook when it is edited."""
+    for link in outer.package.related(chart):
+        if link.kind == "package" and link.part.endswith(".xlsx") and outer.is_new(link.part):
+            inner = _Workbook(b"".join(outer.package.chunks(link.part)), outer.target).reading
+            budget.spend(inner.package.size / BYTES_IN_A_PART)
+            outer.blocks += inner.blocks
+            outer.package.replace(link.part, inner.document().render)
+            return inner.kept
+    return set()
+
+
+class _Workbook:
+    def __init__(self, content: bytes, target: str) -> None:
+        self._package = Package(content, "an Excel workbook")
+        self._main = self._package.main_part("workbook")
+        self.reading = reading = Reading(self._package, target)
+        self._sheets = list(self._find_sheets())
+        self._tables = [
+            (s, table) for s in self._sheets for table in self._related(s.part, "table")
+        ]
+        self._cells = dict(self._find_cells())
+        self._texts = {string: text_of(string) for string in dict.fromkeys(self._cells.values())}
+        texts = ((area, self._texts[string]) for area, string in self._cells.items())
+        reading.kept = self._formulas().needed(texts)
+        self._read_cells()
+        for sheet in self._sheets:
+            self._read_around(sheet)
+        if (right_to_left := reading.right_to_left) is not None:
+            for sheet in self._sheets:
+                if name_of(sheet.root) == "worksheet":
+                    reading.on_write(partial(sheet.set_direction, right_to_left))
+
+    def _related(self, part: str, *kinds: str) -> Iterator[Element]:
+        for link in self._package.related(part):
+            if link.kind in kinds and self.reading.is_new(link.part):
+                yield self._package.tree(link.part)
+
+    def _find_sheets(self) -> Iterator[Sheet]:
+        links = {link.id: link for link in self._package.related(self._main)}
+        for listed in self._package.tree(self._main).iterfind("{*}sheets/{*}sheet"):
+            link = links.get(relationship_id(listed))
+            if link and self.reading.is_new(link.part):
+                yield Sheet(self._package, link.part, listed.get("name", ""))
+
+    def _find_cells(self) -> Iterator[tuple[Area, Element]]:
+        roots = self._related(self._main, "sharedStrings")
+        shared = [string for root in roots for string in root.iterchildren("{*}si")]
+        for area, string in (cell for sheet in self._sheets for cell in sheet.cells()):
+            if not isinstance(string, int):
+                yield area, string
+            elif string < len(shared):
+                yield area, shared[string]
+
+    def _formulas(self) -> Formulas:
+        formulas = Formulas()
+        for name in self._package.tree(self._main).iter("{*}definedName"):
+            formulas.define(name.get("name", ""), name.text or "")
+        for sheet in self._sheets:
+            sheet.add_formulas(formulas)
+        for sheet, table in self._tables:
+            for column, area in _columns(sheet, table):
+                formulas.define_column(table.get("displayName", ""), _name(column), area)
+            for formula in table.iter("{*}calculatedColumnFormula", "{*}totalsRowFormula"):
+                formulas.add(formula.text or "", sheet.name)
+            formulas.literals.update(f.get("val", "").casefold() for f in table.iter("{*}filter"))
+        # A pivot table finds its fields and items by their names, whenever it is refreshed.
+        for cache in self._related(self._main, "pivotCacheDefinition"):
+            for each in cache.iter("{*}cacheField", "{*}s"):
+                formulas.literals.add((each.get("name") or each.get("v", "")).casefold())
+        return formulas
+
+    def _read_cells(self) -> None:
+        names = {sheet.name.casefold(): sheet.name for sheet in self._sheets}
+        firsts = {string: area for area, string in reversed(self._cells.items())}
+        kept: dict[str, str] = {}
+        for string, text in self._texts.items():
+            area = firsts[string]
+            place = f"{names[area.sheet]}!{column_letters(area.left)}{area.top}"
+            if is_text(text) and text.casefold() in self.reading.kept:
+                kept.setdefault(text, place)
+            elif is_text(text):
+                self.reading.paragraph(string, CellRuns(), place)
+        self.reading.warnings += warn_of_kept(list(kept.values()))
+        for sheet, table in self._tables:
+            self.reading.on_write(partial(self._rename_columns, sheet, table))
+
+    def _read_around(self, sheet: Sheet) -> None:
+        """What a sheet has besides cells."""
+        reading, place = self.reading, sheet.name
+        for comments in self._related(sheet.part, "comments", "threadedComment"):
+            for text in comments.iterfind("{*}commentList/{*}comment/{*}text"):
+                if not text_of(text).startswith("[Threaded comment]"):  # for older programs
+                    reading.paragraph(text, CellRuns(), f"comment in {place}")
+            for text in comments.iterfind("{*}threadedComment/{*}text"):
+                reading.label(text, f"comment in {place}")
+        for hinting in sheet.root.iter("{*}hyperlink", "{*}dataValidation"):
+            for attribute in HINTS.keys() & hinting.keys():
+                reading.label(hinting, place, attribute, HINTS[attribute])
+        drawings.read_attached(reading, sheet.part, f"chart in {place}", lambda *_: set())
+
+    def _rename_columns(self, sheet: Sheet, table: Element) -> None:
+        """Excel calls a file damaged unless a table's columns have their cells' texts as names,
+        and no two the same."""
+        columns = []
+        for column, area in _columns(sheet, table):
+            top, bottom = area._replace(bottom=area.top), area._replace(top=area.bottom)
+            if column.get("totalsRowLabel") and bottom in self._cells:
+                column.set("totalsRowLabel", escape(text_of(self._cells[bottom]), "\r\n\t"))
+            if number(table, "headerRowCount", 1) and top in self._cells:
+                columns.append((column, self._cells[top]))
+        taken = {_name(column).casefold() for column in table.iter("{*}tableColumn")}
+        for column, header in columns:
+            name = text_of(header)
+            if name.casefold() != _name(column).casefold() and name.casefold() in taken:
+                name = _name(column)
+                CellRuns().fill(header, [Text(name, None, None)])
+            taken.add(name.casefold())
+            column.set("name", escape(name, "\r\n\t"))
+
+
+def _columns(sheet: Sheet, table: Element) -> Iterator[tuple[Element, Area]]:
+    whole = parse_area(table.get("ref", ""), sheet.name)
+    for index, column in enumerate(table.iterfind("{*}tableColumns/{*}tableColumn"), whole.left):
+        yield column, whole._replace(left=index, right=index)
+
+
+def _name(column: Element) -> str:
+    return unescape(column.get("name", ""))

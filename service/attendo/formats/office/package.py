@@ -1,0 +1,169 @@
+"""A ZIP archive of XML parts, which is what Office, OpenDocument and EPUB files all are."""
+
+import codecs
+import io
+import posixpath
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple, NoReturn
+from urllib.parse import unquote
+
+from lxml import etree
+
+from attendo.core.errors import InvalidRequest, TooLarge
+from attendo.formats import budget
+from attendo.formats.office.elements import Element
+
+LARGEST_UNPACKED = 100 * 2**20
+CHUNK = 2**16
+"""Parsed in a millisecond or two. Between chunks, the budget is checked and other threads run."""
+
+NODES_IN_A_PART = 4  # libxml2 takes about 125 bytes for a node, and two nodes for an attribute
+BYTES_IN_A_PART = 400
+PARTS_IN_A_MEMBER = 10
+
+_COMPOUND_FILE = bytes.fromhex("d0cf11e0")  # what older and encrypted Office files begin with
+_ZIP_FAULTS = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError
+
+
+class Relationship(NamedTuple):
+    id: str
+    kind: str
+    """The last word of its type, which is the same in strict files: "slide", "header"."""
+    part: str
+
+
+class Package:
+    """A part that is parsed or replaced is written anew. The others are copied."""
+
+    def __init__(self, content: bytes, kind: str) -> None:
+        """`kind` is what the file should be, such as "a Word document"."""
+        self._kind = kind
+        self._writers: dict[zipfile.ZipInfo, Callable[[], bytes]] = {}
+        self._trees: dict[zipfile.ZipInfo, Element] = {}
+        if content.startswith(_COMPOUND_FILE):
+            self.refuse("it has a password, or an old binary format. Save it anew, without one")
+        budget.spend(PARTS_IN_A_MEMBER * content.count(b"PK\1\2"))
+        with self._unzipping():
+            self._zip = zipfile.ZipFile(io.BytesIO(content))
+        self._members = {part_key(member.filename): member for member in self._zip.infolist()}
+        # zipfile reads no more of a member than its header declares, if it is deflated.
+        self.size = sum(member.file_size for member in self._members.values())
+        if self.size > LARGEST_UNPACKED:
+            raise TooLarge(f"The file unpacks to more than {LARGEST_UNPACKED // 2**20} MiB.")
+        for member in self._members.values():
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                self.refuse("it is compressed in a way that its format does not allow")
+
+    def __contains__(self, name: str) -> bool:
+        return part_key(name) in self._members
+
+    def refuse(self, reason: str) -> NoReturn:
+        raise InvalidRequest(f"The file is not {self._kind} that can be read: {reason}.")
+
+    def chunks(self, name: str) -> Iterator[bytes]:
+        for chunk in self._unpack(self._member(name)):
+            budget.spend(len(chunk) / BYTES_IN_A_PART)
+            yield chunk
+
+    def tree(self, name: str, chunks: Iterable[bytes] | None = None) -> Element:
+        """The part's root, to be changed in place. `chunks` stand in for the part's own."""
+        member = self._member(name)
+        if member not in self._trees:
+            self._trees[member] = root = self._parse(name, chunks or self.chunks(name))
+            self._writers[member] = partial(serialize, root)
+        return self._trees[member]
+
+    def replace(self, name: str, write: Callable[[], bytes]) -> None:
+        self._writers[self._member(name)] = write
+
+    def related(self, name: str = "") -> list[Relationship]:
+        """What an Office part refers to inside the package. With no name, the package's own."""
+        folder, file = posixpath.split(name)
+        listing = posixpath.join(folder, "_rels", f"{file}.rels")
+        found = []
+        for link in self.tree(listing).iterchildren("{*}Relationship") if listing in self else ():
+            budget.spend(2)
+            part = resolve(name, link.get("Target", ""))
+            if link.get("TargetMode") != "External" and part in self:
+                kind = link.get("Type", "").rpartition("/")[2]
+                found.append(Relationship(link.get("Id", ""), kind, part))
+        return found
+
+    def main_part(self, root: str) -> str:
+        """Of an Office file, whose root element must have that name."""
+        for link in self.related():
+            if link.kind == "officeDocument" and self.tree(link.part).tag.endswith(f"}}{root}"):
+                return link.part
+        return self.refuse("it is a ZIP archive that holds something else")
+
+    def write(self) -> bytes:
+        """In the same order, and uncompressed where it was, as a `mimetype` member must be."""
+        with zipfile.ZipFile(output := io.BytesIO(), "w") as archive:
+            for member in self._members.values():
+                copy = zipfile.ZipInfo(member.filename, member.date_time)
+                copy.compress_type, write = member.compress_type, self._writers.get(member)
+                with archive.open(copy, "w") as sink:
+                    sink.writelines([write()] if write else self._unpack(member))
+        return output.getvalue()
+
+    def _member(self, name: str) -> zipfile.ZipInfo:
+        return self._members.get(part_key(name)) or self.refuse(f"its part {name[:80]} is missing")
+
+    def _unpack(self, member: zipfile.ZipInfo) -> Iterator[bytes]:
+        with self._unzipping(), self._zip.open(member) as source:
+            yield from iter(partial(source.read, CHUNK), b"")
+
+    @contextmanager
+    def _unzipping(self) -> Iterator[None]:
+        try:
+            yield
+        except _ZIP_FAULTS as error:
+            self.refuse(f"it is damaged or encrypted ({str(error)[:100]})")
+
+    def _parse(self, name: str, chunks: Iterable[bytes]) -> Element:
+        parser = None
+        try:
+            for chunk in chunks:
+                budget.spend(_count_nodes(chunk) / NODES_IN_A_PART)
+                parser = parser or _parser_for(chunk)
+                parser.feed(chunk)
+            root: Element = (parser or _parser_for(b"")).close()
+        except etree.Error as error:
+            self.refuse(f"its part {name[:80]} is damaged ({str(error)[:100]})")
+        return root
+
+
+def resolve(base: str, reference: str) -> str:
+    """The part that a link in the part `base` leads to."""
+    return posixpath.normpath(posixpath.join("/", posixpath.dirname(base), reference)).lstrip("/")
+
+
+def relationship_id(element: Element) -> str:
+    """Its `r:id`, whatever the namespace."""
+    return next((str(value) for key, value in element.items() if str(key).endswith("}id")), "")
+
+
+def serialize(root: Element) -> bytes:
+    return etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=True)
+
+
+def part_key(name: str) -> str:
+    """Programs differ in the capitals, escapes and slashes that they write a part's name with."""
+    return unquote(name).replace("\\", "/").lower()
+
+
+def _parser_for(head: bytes) -> etree.XMLParser:
+    """The formats allow two encodings. In others, such as UTF-7, nodes could not be counted."""
+    wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return etree.XMLParser(encoding=None if wide else "utf-8", resolve_entities=False)
+
+
+def _count_nodes(xml: bytes) -> int:
+    """Elements, the texts after tags, attributes and entities, before any of them is built."""
+    count = xml.count
+    elements, texts = count(b"<") - count(b"</"), count(b">") - count(b"><")
+    return elements + texts + 2 * (count(b"=") + count(b"&"))
