@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import sacrebleu
 
-from attendo.settings import DEFAULT_MODEL
+from attendo.settings import T5_MODEL
 
 NEWS = ["wmt/newstest2014.en-de", "wmt/newstest2014.en-fr", "wmt/newstest2016.en-ro"]
 TATOEBA = ["tatoeba/test.en-de", "tatoeba/test.en-fr", "tatoeba/test.en-ro"]
@@ -44,5 +44,5 @@ def parser(description):
     result.add_argument(
         "--data", type=Path, default=data, required=not data, help="or ATTENDO_DATA"
     )
-    result.add_argument("--model", default=DEFAULT_MODEL)
+    result.add_argument("--model", default=T5_MODEL)
     return result

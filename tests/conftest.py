@@ -11,8 +11,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from attendo import Translator
-from attendo.registry.exports import find_bundles
-from attendo.settings import Settings
+from attendo.registry.cache import BundleCache
+from attendo.settings import T5_MODEL, Settings
 from tests.support import copying
 from tests.support.process import Server
 
@@ -69,7 +69,7 @@ def cache_dir(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def bundle(cache_dir):
-    return find_bundles(Settings(cache_dir=cache_dir))[0].folder
+    return BundleCache(Settings(cache_dir=cache_dir)).find(T5_MODEL).folder
 
 
 @pytest.fixture(scope="session")
@@ -80,7 +80,7 @@ def translator(bundle):
 
 @pytest.fixture(scope="session")
 def exact(cache_dir):
-    with Translator(cache_dir=cache_dir, precision="float32") as translator:
+    with Translator(T5_MODEL, cache_dir=cache_dir, precision="float32") as translator:
         yield translator
 
 

@@ -23,6 +23,9 @@ def run(
         Literal["fused", "standard"],
         typer.Option(help="ONNX Runtime's attention operator, or slower standard operators."),
     ] = "fused",
+    name: Annotated[
+        str | None, typer.Option(help="To serve it under. MODEL's own if not given.")
+    ] = None,
 ) -> None:
     """Export a checkpoint to a bundle that `attendo serve --model` can load."""
     with needing_extra("export", f"{model} is not a bundle, and exporting it"):
@@ -31,7 +34,7 @@ def run(
     progress.addHandler(logging.StreamHandler())
     progress.setLevel(logging.INFO)
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    export(model, output, precision, attention)
+    export(model, output, precision, attention, name)
     progress.info("Wrote %s", output)
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from attendo.core.errors import InvalidRequest, ModelError
 from attendo.core.framing import LanguageTokens
-from attendo.core.languages import is_group, parse_language
+from attendo.core.languages import is_group, language_of, parse_variety
 from attendo_model.checkpoint import Checkpoint
 
 
@@ -28,10 +28,13 @@ def name_languages(
 
 
 def _by_language(tokens: Mapping[str, LanguageTokens]) -> dict[str, LanguageTokens]:
-    """Of several tags for one language (`pt`, `pt_BR`), the shortest is taken."""
+    """Of several tags for one language (`ar`, `ara_Arab`), the plainest is taken.
+
+    Chinese is the exception: without its script, `cmn` gets a mixture of both.
+    """
     named: dict[str, LanguageTokens] = {}
-    for tag in sorted(tokens, key=len):
+    for tag in sorted(tokens, key=lambda tag: (not tag.endswith(("Hans", "Hant")), len(tag))):
         with suppress(InvalidRequest):
-            if not is_group(language := parse_language(tag)):
-                named.setdefault(language, tokens[tag])
-    return named
+            if not is_group(variety := parse_variety(tag)):
+                named.setdefault(variety, tokens[tag])
+    return {language_of(variety): each for variety, each in named.items()} | named

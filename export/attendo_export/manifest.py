@@ -18,7 +18,7 @@ def describe(
         licence=", ".join(source.card("license")) or None,
         precision=precision,
         network=DECODERS[config.kind].describe(config, precision, fuse),
-        alignment=Alignment(heads=[], delay=0),
+        alignment=Alignment(heads=[head] if (head := checkpoint.alignment_head) else [], delay=0),
         sources=sources,
         targets=targets,
         start_token=checkpoint.start_token,

@@ -6,12 +6,13 @@ from typing import cast
 import torch
 from torch import Tensor, nn
 
-from attendo_export.operators import take_rows
+from attendo.core.int8 import FEWEST_OUTPUTS
+from attendo.core.int8 import OUTPUT_BLOCK as BLOCK
+from attendo_export.operators import operator, take_rows
 from attendo_export.quantization import Int8Embedding, Int8Linear, Int8Screen
 from attendo_model.attention import MASKED
 from attendo_model.checkpoint import Network
 
-BLOCK = 64
 RESCORED = 16
 """How many of the screen's favourites are scored exactly."""
 
@@ -22,18 +23,20 @@ def best_blocks(scores: Tensor, k: int) -> tuple[Tensor, Tensor]:
     The row's k best scores are among them. TopK is slow over a whole row; a maximum is quick.
     """
     rows, columns = scores.shape
-    per_row = math.ceil(columns / BLOCK)
     if columns % BLOCK:
         scores = nn.functional.pad(scores, (0, -columns % BLOCK), value=MASKED)
-    blocks = scores.view(-1, BLOCK)  # [rows * per_row, BLOCK]
-    _, best = blocks.amax(dim=1).view(-1, per_row).topk(k)  # [rows, k]
-    return take_rows(blocks, torch.arange(rows)[:, None] * per_row + best), best * BLOCK
+    # Unlike `view`, this leaves the number of blocks open, so that any vocabulary fits the graph.
+    shape = rows, math.ceil(columns / BLOCK), BLOCK
+    blocks = operator("Reshape", scores, torch.tensor([0, -1, BLOCK]), shape=shape)
+    _, best = blocks.amax(dim=2).topk(k)  # [rows, k]
+    chosen = operator("GatherND", blocks, best.unsqueeze(2), batch_dims=1, shape=(rows, k, BLOCK))
+    return chosen, best * BLOCK
 
 
 def top_k(scores: Tensor, count: Tensor) -> tuple[Tensor, Tensor]:
     """The best `count` [1] scores of each row, and their columns: both [rows, count]."""
     k = cast(int, count.item())
-    if scores.shape[1] < 2 * BLOCK * BLOCK:
+    if scores.shape[1] < FEWEST_OUTPUTS:
         return scores.topk(k)
     finalists, starts = best_blocks(scores, k)
     best_scores, best = finalists.flatten(1).topk(k)
@@ -45,10 +48,10 @@ class Score(nn.Module):
 
     def __init__(self, network: Network) -> None:
         super().__init__()
-        self.output = network.output
+        self.network = network
 
     def forward(self, states: Tensor, given: Tensor) -> Tensor:
-        scores: Tensor = self.output(states).log_softmax(dim=-1)
+        scores: Tensor = self.network.output(states).log_softmax(dim=-1)
         return scores.gather(1, given[:, None])[:, 0]
 
 
@@ -57,11 +60,11 @@ class Output(nn.Module):
 
     def __init__(self, network: Network) -> None:
         super().__init__()
-        self.output = network.output
+        self.network = network
 
     def forward(self, states: Tensor, count: Tensor) -> tuple[Tensor, Tensor]:
         # WebGPU has no LogSoftmax, and would send every token's score to the CPU for it.
-        probabilities, tokens = top_k(self.output(states).softmax(dim=-1), count)
+        probabilities, tokens = top_k(self.network.output(states).softmax(dim=-1), count)
         return tokens, probabilities.clamp(min=1e-37).log()
 
 

@@ -7,12 +7,13 @@ import torch
 from torch import Tensor, nn
 
 from attendo.core.bundle import Bundle, graph_path
+from attendo.core.int8 import OUTPUT_BLOCK as BLOCK
 from attendo.engine.devices import CPU
 from attendo.engine.interface import Continuations
 from attendo.engine.runner import ModelRunner
 from attendo.engine.runtime import Array, Resident
 from attendo.engine.sessions import Sessions
-from attendo_export.output_layer import BLOCK, ScreenedOutput
+from attendo_export.output_layer import ScreenedOutput
 from attendo_export.quantization import centred, find_balance
 from attendo_export.samples import draw_samples, translate
 from attendo_export.storage import GraphWriter

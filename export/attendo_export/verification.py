@@ -1,6 +1,7 @@
 """Checks a new bundle against the PyTorch network, through the engine that will serve it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 import torch
@@ -14,6 +15,8 @@ from attendo.engine.search import Beam
 from attendo_export.calibration import random_pairs
 from attendo_model.checkpoint import Checkpoint
 
+Tokens = tuple[int, ...]
+
 SAMPLES = 2 * GREEDY_FROM
 """Enough for most steps to use the greedy graph, where there is one."""
 
@@ -24,14 +27,20 @@ TOLERANCE: dict[Precision, float] = {"float32": 1e-3, "float16": 0.05, "int8": 0
 def verify(bundle: Bundle, checkpoint: Checkpoint) -> float:
     """The mean error in the log-probabilities of the likeliest tokens, if it is acceptable."""
     network, model = checkpoint.network, ModelRunner(bundle)
-    sources, targets = zip(*random_pairs(checkpoint, SAMPLES), strict=True)
-    expected = [  # each [target, vocabulary]
-        network.output(network(torch.tensor(s), torch.tensor(t)).states).log_softmax(-1).numpy()
-        for s, t in zip(sources, targets, strict=True)
-    ]
+    sources, targets = (
+        list(map(tuple, side)) for side in zip(*random_pairs(checkpoint, SAMPLES), strict=True)
+    )
+
+    @cache
+    def expected(source: Tokens, target: Tokens) -> Array:
+        """[target, vocabulary]."""
+        states = network(torch.tensor(source), torch.tensor(target)).states
+        scores: Array = network.output(states).log_softmax(-1).numpy()
+        return scores
 
     reading_errors = []
-    for source, target, scores in zip(sources, targets, expected, strict=True):
+    for source, target in zip(sources, targets, strict=True):
+        scores = expected(source, target)
         states = model.read(source, target).states
         found = model.log_probabilities(states, scores.argmax(axis=1).tolist())
         reading_errors += (found - scores.max(axis=1)).tolist()
@@ -51,20 +60,34 @@ def verify(bundle: Bundle, checkpoint: Checkpoint) -> float:
 def _decode(
     model: ModelRunner,
     beam_size: int,
-    sources: Sequence[list[int]],
-    targets: Sequence[list[int]],
-    expected: Sequence[Array],
+    sources: Sequence[Tokens],
+    targets: Sequence[Tokens],
+    expected: Callable[[Tokens, Tokens], Array],
 ) -> list[float]:
-    """The errors while the decoder is fed `targets` a step at a time."""
+    """The errors while the decoder is fed `targets` a step at a time.
+
+    A second beam is fed other tokens, and the two change places at every step. So a state or an
+    ancestor that is taken from the wrong beam shows.
+    """
     errors = []
-    batch = model.new_state(slots=SAMPLES, beam_size=beam_size)
-    batch.admit(dict(enumerate(sources)))
+    state = model.backend.state(model.sessions, SAMPLES, beam_size)
+    state.admit(dict(enumerate(sources)))
+    paths = [(target, (target[0], *target[:0:-1]))[:beam_size] for target in targets]
     for position in range(max(map(len, targets))):
-        beams = {
-            slot: [Beam(tuple(target[: position + 1]), 0.0, 0)]
-            for slot, target in enumerate(targets)
-            if position < len(target)
+        fed = {
+            slot: pair[:: (-1) ** position] if position else pair[:1]
+            for slot, pair in enumerate(paths)
+            if position < len(pair[0])
         }
-        for slot, tokens, scores in zip(beams, *batch.step(beams), strict=True):
-            errors += (scores - expected[slot][position, tokens]).tolist()
+        beams = {
+            slot: [
+                Beam(path[: position + 1], 0.0, len(pair) - 1 - column if position > 1 else 0)
+                for column, path in enumerate(pair)
+            ]
+            for slot, pair in fed.items()
+        }
+        rows = (expected(sources[slot], path) for slot, pair in fed.items() for path in pair)
+        found = state.step(beams)
+        for row, tokens, scores in zip(rows, found.tokens, found.log_probabilities, strict=True):
+            errors += (scores - row[position, tokens]).tolist()
     return errors

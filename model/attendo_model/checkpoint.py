@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from attendo.core.arrays import Array
 from attendo.core.framing import Frame, LanguageTokens
 from attendo.core.tuning import Tuning
 from attendo.core.vocabulary import Side, Vocabulary
@@ -24,6 +25,10 @@ class Checkpoint:
     length_penalty: float
     early_stopping: bool
     tuning: Tuning = field(default_factory=Tuning)
+    alignment_head: tuple[int, int] | None = None
+    """A layer and a head that were trained to align words. Otherwise export looks for some."""
+    shortlist: Array | None = None
+    """[source vocabulary, most candidates]: the target tokens that each source token may give."""
 
     def frame(self, source: str, target: str) -> Frame:
         return Frame.between(self.sources[source], self.targets[target], self.start_token)

@@ -21,6 +21,8 @@ class TransformerConfig:
     """If it is not the encoder's."""
     encoder_layers: int = 6
     decoder_layers: int = 6
+    decoder: Literal["transformer", "ssru"] = "transformer"
+    """An SSRU takes the place of self-attention. Its decoder starts from a zero embedding."""
 
     positions: Literal["sinusoidal", "learned", "relative"] = "sinusoidal"
     max_positions: int = 512
@@ -50,7 +52,7 @@ class TransformerConfig:
 
     @property
     def kind(self) -> str:
-        return "transformer"
+        return self.decoder
 
     @property
     def attention_width(self) -> int:

@@ -64,6 +64,18 @@ class AttentionBlock(Residual):
         return self.add(x, lambda x: self.output(attend(self.layer, self.project(x))))
 
 
+class RecurrentBlock(Residual):
+    """An SSRU. Its `Attend` carries the cell from token to token."""
+
+    def __init__(self, config: TransformerConfig, layer: int) -> None:
+        super().__init__(config)
+        self.layer = layer
+        self.project = nn.Linear(config.width, 2 * config.width)
+
+    def forward(self, x: Tensor, carry: Attend) -> Tensor:
+        return self.add(x, lambda x: carry(self.layer, self.project(x)).relu())
+
+
 class FeedForwardBlock(Residual):
     def __init__(self, config: TransformerConfig, inner_width: int) -> None:
         super().__init__(config)
@@ -83,18 +95,22 @@ class FeedForwardBlock(Residual):
 
 
 class Layer(nn.Module):
-    """Self-attention, then cross-attention in a decoder, then the feed-forward block."""
+    """Self-attention or an SSRU, then cross-attention in a decoder, then the feed-forward block."""
 
     def __init__(self, config: TransformerConfig, index: int, *, decoder: bool) -> None:
         super().__init__()
-        self.self_attention = AttentionBlock(config, index, projections=3)
+        self.recurrent = decoder and config.decoder == "ssru"
+        if self.recurrent:
+            self.recurrence = RecurrentBlock(config, index)
+        else:
+            self.self_attention = AttentionBlock(config, index, projections=3)
         if decoder:
             self.cross_attention = AttentionBlock(config, index, projections=1)
         inner_width = (decoder and config.decoder_feed_forward_width) or config.feed_forward_width
         self.feed_forward = FeedForwardBlock(config, inner_width)
 
     def forward(self, x: Tensor, attend_self: Attend, attend_source: Attend | None) -> Tensor:
-        x = self.self_attention(x, attend_self)
+        x = (self.recurrence if self.recurrent else self.self_attention)(x, attend_self)
         if attend_source is not None:
             x = self.cross_attention(x, attend_source)
         return self.feed_forward(x)

@@ -5,6 +5,7 @@ import math
 import torch
 from torch import Tensor, nn
 
+from attendo.core.sinusoids import sinusoids
 from attendo_model.config import TransformerConfig
 
 
@@ -35,12 +36,8 @@ class SinusoidalPositions(Positions):
 
     def __init__(self, config: TransformerConfig) -> None:
         super().__init__()
-        half = config.width // 2
-        steps = half - config.sinusoid_endpoint
-        frequencies = 10_000 ** (-torch.arange(half, dtype=torch.float64) / steps)
-        positions = torch.arange(config.max_positions) + config.first_position
-        angles = positions[:, None] * frequencies  # [positions, half]
-        table = torch.cat([angles.sin(), angles.cos()], dim=1).float()
+        positions = range(config.first_position, config.first_position + config.max_positions)
+        table = torch.tensor(sinusoids(positions, config.width, endpoint=config.sinusoid_endpoint))
         self.register_buffer("table", table, persistent=False)
 
     def forward(self, embedded: Tensor, positions: Tensor) -> Tensor:

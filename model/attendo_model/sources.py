@@ -6,7 +6,8 @@ from typing import NamedTuple
 from huggingface_hub import metadata_load, snapshot_download
 from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
 
-from attendo.core.errors import ModelError
+from attendo.core import firefox
+from attendo.core.errors import ModelNotFound
 
 # No code is fetched, and pickled weights only where there are no others.
 FILES = ["*.json", "*.model", "*.spm", "README.md", "model*.safetensors"]
@@ -21,6 +22,8 @@ class Source(NamedTuple):
     def card(self, field: str) -> list[str]:
         """What the model's card lists under `field`."""
         path = self.folder / "README.md"
+        if field == "license" and not path.exists() and firefox.is_firefox_folder(self.folder):
+            return [firefox.LICENCE]
         found = (metadata_load(path) or {}).get(field, []) if path.exists() else []
         return list(map(str, found if isinstance(found, list) else [found]))
 
@@ -33,13 +36,13 @@ def find_source(model: str) -> Source:
         if not any(folder.glob("model*.safetensors")):
             snapshot_download(model, revision=folder.name, allow_patterns=PICKLED)
     except HFValidationError as error:
-        raise ModelError(f"{model} is neither a folder nor a model id.") from error
+        raise ModelNotFound(f"{model} is neither a folder nor a model id.") from error
     except RepositoryNotFoundError as error:
-        raise ModelError(
+        raise ModelNotFound(
             f"{model} is not a folder, and the Hub has no such public model."
         ) from error
     except OSError as error:
-        raise ModelError(
+        raise ModelNotFound(
             f"{model} is not a folder, and cannot be fetched from the Hugging Face Hub "
             f"({str(error).splitlines()[0].rstrip('.')}). Check the name and the network, "
             "or give a folder that holds the model."

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from attendo.core.graphs import ForwardPass
+from attendo_model import ssru
 from attendo_model.attention import Attend, CrossAttention, SelfAttention, mask_bias
 from attendo_model.config import TransformerConfig
 from attendo_model.layers import Dropout, Layer, make_norm
@@ -65,6 +66,8 @@ class Transformer(nn.Module):
     ) -> Tensor:
         """The states [..., width] from which `output` scores each next token."""
         embedded = self._scaled(self.embedding(tokens))
+        if self.config.decoder == "ssru":
+            embedded = embedded * positions.clamp(max=1).to(embedded.dtype).unsqueeze(-1)
         states = self.decoder(embedded, positions, attend_self, attend_source)
         return states * self.config.width**-0.5 if self.config.scale_output else states
 
@@ -88,8 +91,12 @@ class Transformer(nn.Module):
         target_order = bias_between(self.decoder.positions.bias_table(), target_positions)
         within_target = SelfAttention(self.config, target_order + future)
         across = CrossAttention(self.config, padding, memory)
-        states = self.decode(target, target_positions, within_target, across)
+        attend_self = self._scan if self.config.decoder == "ssru" else within_target
+        states = self.decode(target, target_positions, attend_self, across)
         return ForwardPass(states, within_source.weights, within_target.weights, across.weights)
+
+    def _scan(self, layer: int, projected: Tensor) -> Tensor:
+        return ssru.scan(projected, self.config.max_positions)
 
     def _scaled(self, embedded: Tensor) -> Tensor:
         return embedded * self.config.width**0.5 if self.config.scale_embedding else embedded

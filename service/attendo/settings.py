@@ -9,7 +9,8 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from attendo.core.bundle import Precision
 
-DEFAULT_MODEL = "google-t5/t5-small"
+T5_MODEL = "google-t5/t5-small"
+MOZILLA = "https://storage.googleapis.com/moz-fx-translations-data--303e-prod-translations-data"
 
 WIDEST_BEAM = 32
 """The output layer's graphs offer no more candidates than this."""
@@ -24,31 +25,41 @@ def _as_list(given: object) -> list[str]:
 Several = Annotated[list[str], NoDecode, BeforeValidator(_as_list)]
 
 
-class Settings(BaseSettings):
-    """What every interface needs."""
+class CacheSettings(BaseSettings):
+    """Where models come from, and where they are kept."""
 
     model_config = SettingsConfigDict(env_prefix="ATTENDO_", env_ignore_empty=True, frozen=True)
 
-    model: Several = Field(
-        default=[],
-        description=f"A hub id, checkpoint folder or bundle folder. {DEFAULT_MODEL} if none.",
+    mirror: str = Field(
+        default_factory=lambda: MOZILLA,
+        description="A URL or a folder that holds db/models.json. Mozilla's store if not given.",
     )
-    pair: Several = Field(default=[], description="Serve OPUS-MT's model for a pair, like zh-en.")
-    glossary: Several = Field(
-        default=[], description="A pair and its TSV or CSV file of terms, like en-de=terms.tsv."
-    )
+    offline: bool = Field(default=False, description="Fetch nothing, and use what is installed.")
     precision: Precision | None = Field(
         default=None, description="To export checkpoints to. int8 for the CPU, float16 for a GPU."
     )
     cache_dir: Path = Field(
         # Looked up only if it is needed, since a service's user may have no home.
         default_factory=lambda: platformdirs.user_cache_path("attendo"),
-        description="Where exports are kept. The user's cache folder if not given.",
+        description="Where models are kept. The user's cache folder if not given.",
     )
     device: str = Field(
         default="auto",
         pattern=r"^(auto|cpu|cuda(:\d+)?|webgpu)$",
         description="auto, cpu, cuda, cuda:N or webgpu.",
+    )
+
+
+class Settings(CacheSettings):
+    """What every interface needs."""
+
+    model: Several = Field(
+        default=[],
+        description="A hub id or a model's folder. With no --model or --pair, the whole catalogue.",
+    )
+    pair: Several = Field(default=[], description="Serve only this pair, like zh-en.")
+    glossary: Several = Field(
+        default=[], description="A pair and its TSV or CSV file of terms, like en-de=terms.tsv."
     )
     threads: int | None = Field(
         default=None, ge=1, description="Workers. One for each core of the CPU quota if not given."
@@ -56,8 +67,8 @@ class Settings(BaseSettings):
     cache_size: int = Field(
         default=10_000, ge=0, description="Sentences to remember. 0 turns the cache off."
     )
-    model_megabytes: int | None = Field(
-        default=None,
+    model_megabytes: int = Field(
+        default=1000,
         ge=1,
         description="Idle models are unloaded to keep their weights within this.",
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -26,10 +27,9 @@ from attendo.pipeline.results import present, summarize
 from attendo.pipeline.routing import choose_routes, detect_language
 from attendo.pipeline.scoring import GivenPair
 from attendo.pipeline.streaming import Event, stream
-from attendo.registry.exports import find_bundles
+from attendo.registry.inventory import Inventory
 from attendo.registry.residency import Residency
 from attendo.registry.router import Router
-from attendo.registry.served import ServedModel
 from attendo.settings import Settings
 
 
@@ -55,8 +55,7 @@ class Translator:
         """
         self.settings = settings = settings or read_settings(Settings, {"model": model, **options})
         device = find_device(settings.device)
-        bundles = find_bundles(settings, on_gpu=device.is_gpu)
-        self.router = Router([ServedModel(bundle, device) for bundle in bundles])
+        self.router = Router(Inventory(settings, device))
         self._glossaries = Glossaries(settings.glossary, self.router, library)
         self._residency = Residency(settings.model_megabytes)
         # Unlike os.cpu_count, this one knows a container's CPU quota.
@@ -114,20 +113,21 @@ class Translator:
         return schema.Detections(detections=[schema.Detection(**f._asdict()) for f in found])
 
     def languages(self) -> schema.Languages:
-        pairs = [
-            schema.Pair(source=source, target=target, models=[d.model.name for d in directions])
-            for source, target, directions, _ in self.router.routes
-        ]
-        return schema.Languages(pairs=pairs)
+        return schema.Languages(pairs=[schema.Pair(**o._asdict()) for o in self.router.routes])
 
     def models(self) -> schema.Models:
         return schema.Models(models=[model.describe() for model in self.router.models.values()])
 
     def warm_up(self) -> None:
-        """A real translation by each model, which also gives the engine its first pace."""
-        for name, model in self.router.models.items():
+        """Reads the catalogue, and has each named model translate, which gives the engine its pace.
+
+        Of those that are only installed, which may be a hundred, the first stands for all.
+        """
+        self.router.inventory.offered()
+        models = list(self.router.models.values())
+        for model in models if self.router.inventory.named else models[:1]:
             source, target = model.manifest.pairs[0]
-            self.translate("The house is small.", source=source, target=target, model=name)
+            self.translate("The house is small.", source=source, target=target, model=model.name)
 
     def run_translate(self, request: schema.TranslateRequest, job: Job) -> schema.Translations:
         """For a caller that keeps the job, so as to cancel it."""
@@ -162,6 +162,12 @@ class Translator:
             **dict(summarize(document)),
         )
 
+    def check_file(self, name: str, content: bytes, request: FileRequest, job: Job) -> int:
+        """Refuses what `run_file` would refuse before a model runs, and counts the characters."""
+        original = self.read_file(name, content, request, job)
+        self._plan([original], request, job)
+        return sum(len(block.text) for block in original.blocks)
+
     def read_file(
         self, name: str, content: bytes, request: FileRequest, job: Job, *, translated: bool = False
     ) -> Document[bytes]:
@@ -185,7 +191,7 @@ class Translator:
 
     def run_score(self, request: schema.ScoreRequest, job: Job) -> schema.Translations:
         _check_paired(request.text, request.translation)
-        routes = choose_routes(request.text, request, self.router)
+        routes = choose_routes(request.text, request, self._router(job))
         pairs = list(map(GivenPair.on, routes, request.text, request.translation))
         if request.attention:
             sizes = ((pair.direction, max(map(len, pair.tokens))) for pair in pairs)
@@ -197,7 +203,10 @@ class Translator:
     def beam_size(self, request: schema.TranslateRequest) -> int:
         """The widest that the request's first tries may have, for estimating its work."""
         defaults = (model.manifest.tuning.beam_size for model in self.router.models.values())
-        return max(request.beam_size or max(defaults), request.alternatives + 1)
+        return max(request.beam_size or max(defaults, default=1), request.alternatives + 1)
+
+    def _router(self, job: Job) -> Router:
+        return replace(self.router, raise_if_cancelled=job.raise_if_cancelled)
 
     def _read_texts(self, request: schema.TranslateRequest, job: Job) -> list[Document[str]]:
         with budget.limited(self.settings.max_parts, job.raise_if_cancelled):
@@ -213,7 +222,7 @@ class Translator:
     ) -> TranslationPlan:
         self._check_beam(request)
         terms = self._glossaries.with_stored(job.tenant, request.glossary_id, request.memory_id)
-        plan = TranslationPlan(originals, request, self.router, terms, progress)
+        plan = TranslationPlan(originals, request, self._router(job), terms, progress)
         plan.check_attention_size(self.settings.max_attention_values)
         return plan
 

@@ -7,8 +7,8 @@ from transformers import AutoModelForSeq2SeqLM
 from attendo import Translator
 from attendo.core.bundle import MANIFEST, WEIGHTS, Bundle
 from attendo.core.errors import ModelError
-from attendo.settings import DEFAULT_MODEL
-from attendo_export.publishing import publishing
+from attendo.settings import T5_MODEL
+from attendo.core.publishing import publishing
 from attendo_export.verification import verify
 from attendo_model.families import load_checkpoint
 from attendo_model.sources import find_source
@@ -17,7 +17,7 @@ from tests.support import bare, oracle, sentences
 
 @pytest.mark.parametrize("beam_size", [1, 4])
 def test_float32_matches_transformers(exact, beam_size):
-    model = AutoModelForSeq2SeqLM.from_pretrained(DEFAULT_MODEL, attn_implementation="eager")
+    model = AutoModelForSeq2SeqLM.from_pretrained(T5_MODEL, attn_implementation="eager")
     tasks = bare.tasks(exact, sentences.some(8), "de", beam_size)
     for task, tokens in zip(tasks, bare.decode(exact, tasks), strict=True):
         assert tokens == oracle.generate(model, task)
@@ -32,13 +32,13 @@ def test_int8_is_close_to_float32(translator, exact):
 
 def test_manifest_records_the_origin(bundle):
     manifest = Bundle.open(bundle).manifest
-    assert (manifest.source, manifest.licence) == (DEFAULT_MODEL, "apache-2.0")
+    assert (manifest.source, manifest.licence) == (T5_MODEL, "apache-2.0")
     assert len(manifest.revision) == 40
     assert manifest.files[WEIGHTS] < 110e6
 
 
 def test_verification_notices_other_weights(bundle):
-    checkpoint = load_checkpoint(find_source(DEFAULT_MODEL).folder)
+    checkpoint = load_checkpoint(find_source(T5_MODEL).folder)
     checkpoint.network.requires_grad_(False).decoder.norm.weight.neg_()
     with pytest.raises(ModelError, match="differ from PyTorch"):
         verify(Bundle.open(bundle), checkpoint)
@@ -59,8 +59,9 @@ def scramble(path):
         (lambda folder: (folder / "step.onnx").unlink(), "step.onnx is missing"),
         (lambda folder: (folder / WEIGHTS).write_bytes(b"x"), "weights.bin has 1 bytes"),
         (lambda folder: (folder / MANIFEST).write_text("{"), "manifest.json cannot be read"),
-        (lambda folder: scramble(folder / "encode.onnx"), "encode.onnx does not load"),
-        (lambda folder: scramble(folder / "source.spm"), "tokenizer.*does not load"),
+        (lambda folder: scramble(folder / "encode.onnx"), "encode.onnx does not match"),
+        (lambda folder: scramble(folder / "source.spm"), "source.spm does not match"),
+        (lambda folder: scramble(folder / WEIGHTS), "weights.bin does not match its checksum"),
         (newer, "Upgrade Attendo"),
     ],
 )

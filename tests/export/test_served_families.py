@@ -1,5 +1,6 @@
 """Each family through export and the engine, and several of them in one translator."""
 
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -113,8 +114,8 @@ def test_a_pair_is_found_in_the_cache_with_no_hub(exported, tmp_path, monkeypatc
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     (tmp_path / "format-1").mkdir()
     cached = tmp_path / "format-1" / "Helsinki-NLP--opus-mt-tc-big-zh-en-int8"
-    cached.symlink_to(exported["marian"].bundle)
+    shutil.copytree(exported["marian"].bundle, cached)
     with Translator(pair="zho-en", cache_dir=tmp_path) as translator:
         assert [(p.source, p.target) for p in translator.languages().pairs] == [("zh", "en")]
-    with pytest.raises(ModelError, match=r"No OPUS-MT model was found for kl-wo.*m2m100"):
+    with pytest.raises(ModelError, match=r"No model for kl-wo.*opus-mt-kl-wo"):
         Translator(pair="kl-wo", cache_dir=tmp_path)

@@ -9,15 +9,16 @@ from attendo.registry.residency import Residency
 
 
 class Model:
-    """It is its own runner, and its sessions are a set."""
-
     size = 1e6
 
     def __init__(self):
-        self.runner, self.sessions = self, set()
+        self.loaded = False
 
     def load(self):
-        self.sessions.add("step")
+        self.loaded = True
+
+    def unload(self):
+        self.loaded = False
 
 
 @pytest.fixture
@@ -31,13 +32,13 @@ def test_the_least_recently_used_model_makes_room(engine):
     for model in a, b, a, c:
         with residency.using([model], engine.job()):
             pass
-    assert [bool(model.sessions) for model in (a, b, c)] == [True, False, True]
+    assert [model.loaded for model in (a, b, c)] == [True, False, True]
 
 
 def test_a_request_over_the_budget_gets_the_memory_to_itself(engine):
     models = [Model(), Model()]
     with Residency(1).using(models, engine.job()):
-        assert all(model.sessions for model in models)
+        assert all(model.loaded for model in models)
 
 
 def test_a_model_in_use_stays_and_the_waiting_request_can_be_cancelled(engine):
@@ -52,5 +53,5 @@ def test_a_model_in_use_stays_and_the_waiting_request_can_be_cancelled(engine):
         job.cancel()
         with pytest.raises(Cancelled):
             waiting.result()
-    assert first.sessions
+    assert first.loaded
     assert not entered.is_set()

@@ -15,7 +15,7 @@ from attendo.core import bundle
 from attendo.core.framing import LanguageTokens
 from attendo.core.tokenizer import Tokenizer
 from attendo.core.vocabulary import Vocabulary
-from attendo.settings import DEFAULT_MODEL
+from attendo.settings import T5_MODEL
 from tests.support.scripted import ScriptedModel
 
 END = 1
@@ -52,7 +52,7 @@ def align(source, decoder_input):
 
 @cache
 def vocabulary():
-    return Vocabulary.of_splitter(Path(hf_hub_download(DEFAULT_MODEL, "spiece.model")))
+    return Vocabulary.of_splitter(Path(hf_hub_download(T5_MODEL, "spiece.model")))
 
 
 def write_bundle(folder, sources=("en",), targets=("de", "fr", "ro")):
@@ -89,5 +89,5 @@ def copying_translator(bundles, **settings):
         model.target_tokenizer = ShiftedTokenizer(vocabulary())
         script = ScriptedModel(lambda source, written: {source[len(written)]: 1.0})
         model.runner.new_state, model.runner.align = script.new_state, align
-        model.runner.load = lambda: None
+        model.load = model.unload = lambda: None
     return translator

@@ -6,7 +6,9 @@ from torch import Tensor, nn
 
 from attendo.core.bundle import Architecture, Manifest, Precision
 from attendo.core.graphs import Graph
-from attendo_export.decoders import recurrent, transformer
+from attendo_export.decoders import recurrent, ssru, transformer
+from attendo_export.output_layer import Output, Score
+from attendo_export.passes import Read
 from attendo_model.checkpoint import Network
 
 
@@ -24,4 +26,17 @@ class Decoder(Protocol):
         """
 
 
-DECODERS: dict[str, Decoder] = {"transformer": transformer, "recurrent": recurrent}
+DECODERS: dict[str, Decoder] = {"transformer": transformer, "ssru": ssru, "recurrent": recurrent}
+
+
+def convert(
+    network: Network, manifest: Manifest, inputs: dict[str, Tensor]
+) -> tuple[Network, dict[Graph, nn.Module]]:
+    """As `Decoder.convert`, with the modules that every kind has."""
+    network, modules = DECODERS[manifest.network.kind].convert(network, manifest, inputs)
+    return network, {
+        "output": Output(network),
+        "score": Score(network),
+        "read": Read(network),
+        **modules,
+    }

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from attendo.core.errors import ModelError
+from attendo.core.firefox import is_firefox_folder
 from attendo_model.checkpoint import Checkpoint
-from attendo_model.families import m2m100, marian, own, t5
+from attendo_model.families import firefox, m2m100, marian, own, t5
 from attendo_model.files import read_json
 
 LOADERS: dict[str, Callable[[Path, dict[str, Any]], Checkpoint]] = {
@@ -18,6 +19,8 @@ LOADERS: dict[str, Callable[[Path, dict[str, Any]], Checkpoint]] = {
 
 
 def load_checkpoint(folder: Path) -> Checkpoint:
+    if is_firefox_folder(folder):
+        return firefox.load(folder)
     settings = read_json(folder / "config.json")
     family = settings.get("model_type")
     if family not in LOADERS:

@@ -5,11 +5,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from safetensors.torch import save_model
 
+from attendo.core.bundle import SHORTLIST
 from attendo.core.errors import ModelError
 from attendo.core.framing import LanguageTokens
 from attendo.core.saving import replacing
+from attendo.core.tuning import Tuning
 from attendo.core.vocabulary import Vocabulary
 from attendo_model.checkpoint import Checkpoint, Network
 from attendo_model.config import TransformerConfig
@@ -18,7 +21,8 @@ from attendo_model.transformer import Transformer
 from attendo_model.weights import StoredTensors
 
 MODEL_TYPE = "attendo"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Each format only adds to the last, with defaults that are right for older checkpoints."""
 
 _SEARCH = "start_token", "end_token", "length_penalty", "early_stopping"
 _TIED = "embedding.weight", "output.weight"
@@ -31,6 +35,9 @@ def save(checkpoint: Checkpoint, folder: Path) -> None:
         vocabulary.write(folder / f"{side}.json", side)
     with replacing(folder / "model.safetensors") as draft:
         save_model(checkpoint.network, str(draft))
+    if checkpoint.shortlist is not None:
+        with replacing(folder / SHORTLIST) as draft, draft.open("wb") as file:
+            np.save(file, checkpoint.shortlist)
     settings = {
         "model_type": MODEL_TYPE,
         "format_version": FORMAT_VERSION,
@@ -38,6 +45,8 @@ def save(checkpoint: Checkpoint, folder: Path) -> None:
         "network": asdict(checkpoint.network.config),
         "sources": {tag: asdict(tokens) for tag, tokens in checkpoint.sources.items()},
         "targets": {tag: asdict(tokens) for tag, tokens in checkpoint.targets.items()},
+        "tuning": asdict(checkpoint.tuning),
+        "alignment_head": checkpoint.alignment_head,
         **{name: getattr(checkpoint, name) for name in _SEARCH},
     }
     _write_json(folder / "config.json", settings)
@@ -57,6 +66,9 @@ def load(folder: Path, settings: dict[str, Any]) -> Checkpoint:
         target_vocabulary=Vocabulary.read(folder / "target.json") if has_target else source,
         sources=_read_languages(settings["sources"]),
         targets=_read_languages(settings["targets"]),
+        tuning=Tuning(**settings.get("tuning", {})),
+        alignment_head=tuple(settings["alignment_head"]) if "alignment_head" in settings else None,
+        shortlist=np.load(folder / SHORTLIST) if (folder / SHORTLIST).exists() else None,
         **{name: settings[name] for name in _SEARCH},
     )
 

@@ -1,5 +1,6 @@
 """A bundle is a folder with an exported model. Its manifest is the contract with the exporter."""
 
+import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from attendo.core.errors import ModelError
 from attendo.core.framing import Frame, LanguageTokens
 from attendo.core.graphs import Graph
+from attendo.core.languages import language_of
 from attendo.core.tokenizer import Tokenizer
 from attendo.core.tuning import Tuning
 from attendo.core.vocabulary import SPLITTER, Vocabulary
@@ -17,9 +19,13 @@ from attendo.core.vocabulary import SPLITTER, Vocabulary
 FORMAT_VERSION = 2
 """Each format only adds to the last, with defaults that are right for older bundles."""
 
+EXPORTER = 2
+"""Raise it when a change makes better bundles. Those in the cache are then made again."""
+
 MANIFEST = "manifest.json"
 VOCABULARY = "{side}.vocabulary.json"
 GRAPH = "{graph}.onnx"
+SHORTLIST = "shortlist.npy"
 WEIGHTS = "weights.bin"
 SPELLINGS = "spellings.{language}.txt"
 
@@ -55,6 +61,7 @@ class Alignment(Record):
 
 class Manifest(Record):
     format_version: int = FORMAT_VERSION
+    exporter: int = 1
     source: str
     """The hub id, or the folder's name."""
     revision: str | None
@@ -76,10 +83,14 @@ class Manifest(Record):
 
     files: dict[str, int]
     """The size of each file, so that an incomplete copy is noticed."""
+    checksums: dict[str, str] = {}
+    """The SHA-256 of each file."""
+    probe: list[float] = []
+    """What `attendo.engine.probe` gave when the bundle was made."""
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
-        return [(s, t) for s in self.sources for t in self.targets if s != t]
+        return [(s, t) for s in self.sources for t in self.targets if s != language_of(t)]
 
     def has_graph(self, graph: Graph) -> bool:
         return GRAPH.format(graph=graph) in self.files
@@ -115,6 +126,28 @@ class Bundle:
                 raise damaged(folder, f"{name} has {found:,} bytes instead of {size:,}")
         return cls(folder, manifest)
 
+    @classmethod
+    def draft(cls, folder: Path, manifest: Manifest) -> Self:
+        """One that is being written, with the files that it has so far."""
+        files = {path.name: path.stat().st_size for path in sorted(folder.iterdir())}
+        return cls(folder, manifest.model_copy(update={"files": files}))
+
+    def seal(self, probe: list[float]) -> None:
+        """Writes the manifest of a draft that has all its files."""
+        checksums = {name: self._checksum(name) for name in self.manifest.files}
+        update = {"exporter": EXPORTER, "checksums": checksums, "probe": probe}
+        manifest = self.manifest.model_copy(update=update)
+        (self.folder / MANIFEST).write_text(manifest.model_dump_json(indent=2), encoding="utf-8")
+
+    def check_contents(self) -> None:
+        for name, checksum in self.manifest.checksums.items():
+            if self._checksum(name) != checksum:
+                raise damaged(self.folder, f"{name} does not match its checksum")
+
+    def _checksum(self, name: str) -> str:
+        with (self.folder / name).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+
     def tokenizers(self) -> tuple[Tokenizer, Tokenizer]:
         """For the source and for the target, which has its own only if it differs."""
         paths = [self.folder / VOCABULARY.format(side=side) for side in ("source", "target")]
@@ -136,11 +169,11 @@ def is_bundle(folder: Path) -> bool:
 def is_bundle_file(path: Path) -> bool:
     graphs = (graph_path(path.parent, graph).name for graph in get_args(Graph))
     patterns = (name.format(side="*", language="*") for name in (VOCABULARY, SPLITTER, SPELLINGS))
-    names = MANIFEST, WEIGHTS, *patterns, *graphs
+    names = MANIFEST, WEIGHTS, SHORTLIST, *patterns, *graphs
     return is_bundle(path.parent) and any(map(path.match, names))
 
 
 def damaged(folder: Path, cause: str) -> ModelError:
     return ModelError(
-        f"The bundle in {folder} is damaged: {cause}. Delete it, and export the model again."
+        f"The bundle in {folder} is damaged: {cause}. Delete it, and export or pull it again."
     )

@@ -26,6 +26,13 @@ class ModelError(AttendoError):
     """A model is missing, damaged or unsupported."""
 
 
+class ModelNotFound(ModelError):
+    """A model could not be fetched, as opposed to one that came and then failed."""
+
+    status = 3
+    """Of the exporter's process."""
+
+
 class Unavailable(AttendoError):
     """The translator is still starting, or has been closed."""
 
@@ -72,10 +79,14 @@ def needing_extra(extra: str, purpose: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise AttendoError(
-            f"{purpose} needs {error.name}. Install Attendo with its {extra} extra "
-            f'(pip install ".[{extra}]" in a clone).'
-        ) from error
+        raise AttendoError(missing_extra(extra, purpose, error.name)) from error
+
+
+def missing_extra(extra: str, purpose: str, module: str | None) -> str:
+    return (
+        f"{purpose} needs {module}. Install Attendo with its {extra} extra "
+        f'(pip install ".[{extra}]" in a clone).'
+    )
 
 
 def explain(failures: Sequence[Mapping[str, Any]]) -> str:

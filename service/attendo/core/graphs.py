@@ -10,7 +10,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 T = TypeVar("T")
 Layers = TypeVar("Layers")
 
-Graph = Literal["encode", "step", "greedy", "output", "score", "read", "align"]
+Graph = Literal["encode", "step", "greedy", "shortlist", "output", "score", "read", "align"]
 
 
 class Input(NamedTuple):
@@ -26,6 +26,10 @@ class Signature:
     outputs: tuple[str, ...]
     caches: tuple[str, ...] = field(default=(), kw_only=True)
     """Each kind of key/value cache adds its `cache_buffers` as inputs, and `updated` outputs."""
+    read_only: bool = field(default=False, kw_only=True)
+    """The caches are only read, and have no outputs."""
+    carried: tuple[str, ...] = field(default=(), kw_only=True)
+    """If any, the graph is a loop of at most `steps` rounds, which hand these inputs on."""
 
 
 CACHE_AXES = "slots", "heads", "capacity", "head_size"
@@ -104,5 +108,57 @@ RECURRENT: dict[Graph, Signature] = {
             "mask": Input(("beams", "source"), "bool"),
         },
         ("states", "next_state"),
+    ),
+}
+
+_PER_ROW = Input(("slots",))
+_CANDIDATES = Input(("slots", "candidates"), "float32")
+
+SSRU: dict[Graph, Signature] = {
+    **COMMON,
+    "encode": TRANSFORMER["encode"],
+    "step": Signature(
+        {
+            "tokens": _PER_TOKEN,
+            "positions": _PER_TOKEN,
+            "grid": Input(("slots", "beams")),
+            "cells": _PER_TOKEN,
+            "source_lengths": _PER_SLOT,
+            "state": Input(("decoder_layers", "tokens", "width"), "float32"),
+        },
+        ("states", "next_state"),
+        caches=("cross",),
+        read_only=True,
+    ),
+    # These two are optional, and come together.
+    "shortlist": Signature(
+        {"candidates": Input(("slots", "candidates"))}, ("weights", "scales", "biases")
+    ),
+    "greedy": Signature(
+        {
+            "tokens": _PER_ROW,
+            "positions": _PER_ROW,
+            "state": Input(("decoder_layers", "slots", "width"), "float32"),
+            "ended": Input(("slots",), "bool"),
+            "end_token": Input((1,)),
+            "padding": Input(("slots", 1, 1, "cross_capacity"), "float32"),
+            "candidates": Input(("slots", "candidates")),
+            "weights": Input(("slots", "width", "candidates"), "int8"),
+            "scales": _CANDIDATES,
+            "biases": _CANDIDATES,
+        },
+        # After the carried values, each round's: [steps, slots] and [steps, slots, cross_capacity].
+        (
+            "last_tokens",
+            "next_positions",
+            "next_state",
+            "now_ended",
+            "written",
+            "scores",
+            "aligned",
+        ),
+        caches=("cross",),
+        read_only=True,
+        carried=("tokens", "positions", "state", "ended"),
     ),
 }

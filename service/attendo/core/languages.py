@@ -1,5 +1,6 @@
 """Language tags and names."""
 
+import re
 from functools import cache, lru_cache
 from typing import Any
 
@@ -10,6 +11,11 @@ from attendo.core.errors import InvalidRequest
 
 SAME = {"nb": "no", "ns": "nso", "pbt": "ps"}
 """Tags that models and clients use for one language, though the registry does not link them."""
+
+VARIETIES = {"pt-BR": "pt", "pt-PT": "pt"}
+
+_BEFORE_LANGUAGE = re.compile(r"-(?=[a-z]{2,3}(?![a-zA-Z]))")
+"""The middle of zh-Hant-en or en-pt-BR, but not the hyphen before a script or a region."""
 
 
 @lru_cache(maxsize=1024)
@@ -28,10 +34,23 @@ def parse_language(tag: str) -> str:
     return language if plain else f"{language}-{script}"
 
 
+def parse_variety(tag: str) -> str:
+    """As `parse_language`, but it keeps a region that models tell apart: `pt_br` gives `pt-BR`."""
+    tag = "pt-BR" if tag == "pob" else tag  # OPUS-MT's own
+    language = parse_language(tag)
+    variety = f"{language}-{langcodes.Language.get(tag).territory}" if language == "pt" else ""
+    return variety if variety in VARIETIES else language
+
+
+def language_of(variety: str) -> str:
+    return VARIETIES.get(variety, variety)
+
+
 def parse_pair(pair: str) -> tuple[str, str]:
-    if len(tags := pair.split("-")) != 2:
+    tags = pair.split("-") if pair.count("-") == 1 else _BEFORE_LANGUAGE.split(pair)
+    if len(tags) != 2:
         raise InvalidRequest(f"{pair!r} is not a pair of languages. Write one like 'zh-en'.")
-    return parse_language(tags[0]), parse_language(tags[1])
+    return parse_language(tags[0]), parse_variety(tags[1])
 
 
 def language_name(language: str) -> str:

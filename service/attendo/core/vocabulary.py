@@ -1,7 +1,8 @@
 """The pieces of text that a network's token ids stand for."""
 
+import gzip
 import json
-import shutil
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +21,7 @@ SPLITTER = "{side}.spm"
 @dataclass(frozen=True)
 class Vocabulary:
     splitter: Path
-    """A SentencePiece model. Its own ids need not be the network's."""
+    """A SentencePiece model, gzipped or not. Its own ids need not be the network's."""
     pieces: Sequence[str]
     """By token id. An id that stands for nothing has an empty piece."""
     unknown: int
@@ -55,7 +56,7 @@ class Vocabulary:
         """As JSON, with a copy of the SentencePiece model beside it."""
         splitter = SPLITTER.format(side=side)
         with replacing(path.with_name(splitter)) as draft:
-            shutil.copyfile(self.splitter, draft)
+            draft.write_bytes(read_unzipped(self.splitter))
         with replacing(path) as draft:
             fields = vars(self) | {"splitter": splitter}
             draft.write_text(json.dumps(fields, ensure_ascii=False), encoding="utf-8")
@@ -63,6 +64,10 @@ class Vocabulary:
 
 def open_splitter(path: Path) -> SentencePieceProcessor:
     try:
-        return SentencePieceProcessor(str(path))
-    except (OSError, RuntimeError) as error:
+        return SentencePieceProcessor(model_proto=read_unzipped(path))
+    except (OSError, EOFError, zlib.error, RuntimeError) as error:
         raise ModelError(f"Cannot read the tokenizer {path}: {error}") from error
+
+
+def read_unzipped(path: Path) -> bytes:
+    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()

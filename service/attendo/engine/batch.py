@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from attendo import metrics
-from attendo.engine.interface import Model
+from attendo.engine.interface import Model, Runs
 from attendo.engine.queue import QueuedTask
 from attendo.engine.search import Hypothesis, Search
 
@@ -12,6 +12,7 @@ class RunningBatch:
     def __init__(self, model: Model, beam_size: int, slots: int) -> None:
         self.tasks: dict[int, QueuedTask] = {}
         """By slot."""
+        self.tokens_written = 0
         self._slots = slots
         self._searches: dict[int, Search] = {}
         self._state = model.new_state(slots=slots, beam_size=beam_size)
@@ -39,18 +40,23 @@ class RunningBatch:
     def step(
         self, slots: Iterable[int], cores: int = 1
     ) -> list[tuple[QueuedTask, list[Hypothesis]]]:
-        """Advance the sentences in `slots` by a token. Those that end leave the batch."""
+        """Advance the sentences in `slots` by a step. Those that end leave the batch."""
         chosen = {slot: self.tasks[slot].task for slot in slots}
         if new := {slot: task for slot, task in chosen.items() if slot not in self._searches}:
             self._state.admit({slot: task.source for slot, task in new.items()})
             self._searches.update((slot, Search(task.options)) for slot, task in new.items())
 
         searches = {slot: self._searches[slot] for slot in chosen}
-        tokens, scores = self._state.step({slot: s.beams for slot, s in searches.items()}, cores)
+        found = self._state.step({slot: search.beams for slot, search in searches.items()}, cores)
         metrics.BATCH_SENTENCES.observe(len(searches))
-
-        end = 0
-        for search in searches.values():
-            start, end = end, end + len(search.beams)
-            search.advance(tokens[start:end], scores[start:end])
+        if isinstance(found, Runs):
+            for search, tokens, scores, attention in zip(searches.values(), *found, strict=True):
+                search.follow(tokens, scores, attention)
+            self.tokens_written += len(searches) * len(found.tokens[0])
+        else:
+            end = 0
+            for search in searches.values():
+                start, end = end, end + len(search.beams)
+                search.advance(found.tokens[start:end], found.log_probabilities[start:end])
+            self.tokens_written += len(searches)
         return [(self.remove(slot), s.hypotheses) for slot, s in searches.items() if not s.beams]

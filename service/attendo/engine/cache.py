@@ -20,24 +20,26 @@ class KeyValueCache:
     def __init__(self, kind: str, network: Architecture, slots: int, device: Device) -> None:
         self._device = device
         self.capacity = FIRST_CAPACITY
+        self.version = 0
+        """Counts how often the buffers have been replaced."""
         shape = slots, network.heads, self.capacity, network.head_size
         self.buffers = {
-            name: Buffer(_zeros(shape, network.cache_type), device)
+            name: Buffer(zeros(shape, network.cache_type), device)
             for name in cache_buffers(kind, network.decoder_layers)
         }
 
     def resize(self, capacity: int, entries: Array) -> None:
-        """Keeps the first `entries` [slots] of each slot. This replaces the buffers."""
-        self.capacity = capacity
+        """Keeps the first `entries` [slots] of each slot."""
+        self.capacity, self.version = capacity, self.version + 1
         for name, buffer in self.buffers.items():
             slots, heads, _, head_size = buffer.shape
-            old, new = buffer.read(), _zeros((slots, heads, capacity, head_size), buffer.dtype)
+            old, new = buffer.read(), zeros((slots, heads, capacity, head_size), buffer.dtype)
             for slot in entries.nonzero()[0]:
                 new[slot, :, : entries[slot]] = old[slot, :, : entries[slot]]
             self.buffers[name] = Buffer(new, self._device)
 
 
-def _zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+def zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
     """Straight from the system, so unused entries take no memory, and an old buffer's goes back."""
     pages = mmap.mmap(-1, math.prod(shape) * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
     return np.frombuffer(pages, dtype).reshape(shape)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+from attendo.core.arrays import Array
 from attendo.engine.search import Beam, SearchOptions
 
 
@@ -13,13 +14,22 @@ class Continuations(NamedTuple):
     log_probabilities: list[list[float]]
 
 
+class Runs(NamedTuple):
+    """For each sentence of a greedy step, in order, several tokens. Some may be past its end."""
+
+    tokens: list[list[int]]
+    log_probabilities: list[list[float]]
+    attention: Sequence[Array]
+    """The alignment head's weights for those tokens: [tokens, source]."""
+
+
 class DecoderState(Protocol):
     """The state of the sentences being decoded, each in a numbered slot."""
 
     def admit(self, sources: Mapping[int, Sequence[int]]) -> None:
         """Start a sentence in each of these slots, in place of whatever was there."""
 
-    def step(self, beams: Mapping[int, Sequence[Beam]], cores: int = 1) -> Continuations:
+    def step(self, beams: Mapping[int, Sequence[Beam]], cores: int = 1) -> Continuations | Runs:
         """Feed each beam's last token. Slots that are not named wait, and lose nothing."""
 
     def release(self, slot: int) -> None: ...

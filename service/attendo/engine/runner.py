@@ -4,16 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from attendo.core.bundle import Bundle
+from attendo.core.bundle import SHORTLIST, Bundle
 from attendo.core.graphs import ForwardPass, Graph
-from attendo.engine.backends import BACKENDS
+from attendo.engine.backends import BACKENDS, StateClass
 from attendo.engine.devices import CPU, Device
 from attendo.engine.interface import DecoderState
 from attendo.engine.runtime import Array
 from attendo.engine.sessions import Sessions
-
-DECODING: tuple[Graph, ...] = "encode", "step", "output"
-"""Plain translation needs no others, and does not pay for their memory."""
 
 
 class ModelRunner:
@@ -23,11 +20,12 @@ class ModelRunner:
         self.sessions = Sessions(bundle, self.backend.signatures, device)
 
     def load(self) -> None:
-        for graph in DECODING:
+        """Only what plain translation needs, which then pays for no other graph's memory."""
+        for graph in self._state_class(self.manifest.tuning.beam_size).graphs:
             self.sessions.get(graph)
 
     def new_state(self, *, slots: int, beam_size: int) -> DecoderState:
-        return self.backend.state(self.sessions, slots, beam_size)
+        return self._state_class(beam_size)(self.sessions, slots, beam_size)
 
     def log_probabilities(self, states: Array, tokens: Sequence[int]) -> Array:
         """How likely each of `tokens` is to follow its row of `states`: [rows]."""
@@ -42,6 +40,10 @@ class ModelRunner:
     def align(self, source: Sequence[int], decoder_input: Sequence[int]) -> Array:
         """The mean of the alignment heads [target, source]. No layer above them is run."""
         return self._pass("align", source, decoder_input)[0]
+
+    def _state_class(self, beam_size: int) -> StateClass:
+        listed = beam_size == 1 and SHORTLIST in self.manifest.files
+        return (listed and self.backend.shortlisted) or self.backend.state
 
     def _pass(self, graph: Graph, source: Sequence[int], target: Sequence[int]) -> list[Array]:
         return self.sessions.get(graph).run(

@@ -4,16 +4,14 @@ import mmap
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
+from attendo.core.arrays import Array as Array
 from attendo.core.bundle import WEIGHTS, Bundle, damaged, graph_path
 from attendo.core.graphs import Graph, Signature, updated
 from attendo.engine.devices import Device, DeviceError, onnxruntime
-
-Array = NDArray[Any]
 
 Resident: TypeAlias = onnxruntime.OrtValue
 """A tensor on a device."""
@@ -31,6 +29,8 @@ class Buffer:
     """A tensor that stays on the device, where graphs update it in place."""
 
     def __init__(self, content: Array, device: Device) -> None:
+        self.content = content
+        """On the CPU, the tensor itself."""
         self.shape = content.shape
         self.dtype = content.dtype
         self.value = Resident.ortvalue_from_numpy(content, device.kind, device.index)
@@ -81,6 +81,8 @@ class Session:
         options.enable_mem_pattern = False
         if not device.is_gpu:  # with shared allocators, WebGPU gives wrong results
             options.add_session_config_entry("session.use_env_allocators", "1")
+        # Without VNNI, products of 8-bit weights would saturate. This makes those unsigned.
+        options.add_session_config_entry("session.x64quantprecision", "1")
         options.log_severity_level = 4  # errors are raised; they need not be printed too
         path = graph_path(weights.folder, graph)
         try:
@@ -92,6 +94,7 @@ class Session:
             raise damaged(weights.folder, f"{path.name} does not load: {error}") from error
         self.inputs = {node.name for node in self.native.get_inputs()}
         self.outputs = list(signature.outputs)
+        self.updates_buffers = not signature.read_only
 
     def run(self, **inputs: Array | Resident) -> list[Array]:
         """Inputs that tracing found unused are left out."""
@@ -112,10 +115,11 @@ class BoundSession:
             buffer = buffers[name]
             place = buffer.dtype, (rows, *buffer.shape[1:]), buffer.value.data_ptr()
             self._binding.bind_input(name, *self._device, *place)
-            self._binding.bind_output(updated(name), *self._device, *place)
+            if session.updates_buffers:
+                self._binding.bind_output(updated(name), *self._device, *place)
 
     def run(self, **inputs: Array) -> list[Resident]:
-        """The results stay on the device, and last until the next run."""
+        """The results last until the next run. The first stays on the device."""
         self._clear_results()
         for name, array in inputs.items():
             self._binding.bind_cpu_input(name, np.ascontiguousarray(array))
@@ -125,5 +129,5 @@ class BoundSession:
 
     def _clear_results(self) -> None:
         """A binding would otherwise insist on the last run's shapes."""
-        for name in self._results:
-            self._binding.bind_output(name, *self._device)
+        for index, name in enumerate(self._results):
+            self._binding.bind_output(name, *(("cpu", 0) if index else self._device))

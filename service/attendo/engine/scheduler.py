@@ -44,7 +44,7 @@ class Scheduler:
         return sum(len(batch.tasks) for batch in self._batches.values())
 
     def step(self) -> float:
-        """Drop what nobody wants, take in what fits, advance by a token, and return the effort."""
+        """Drop what nobody wants, take in what fits, advance by a step, and return the effort."""
         self._drop_unwanted()
         if self._queue.waiting:
             fair_load = -(-(self._queue.waiting + self._queue.running) // self._workers)
@@ -53,8 +53,10 @@ class Scheduler:
             self.free_memory()
         chosen = self._choose()
         alone = self._queue.waiting + self._queue.running == self.load <= SMALL_JOB
+        done = 0.0
         for key, slots in chosen.items():
             batch = self._batches[key]
+            written = batch.tokens_written
             try:
                 with self._idle_cores.cores(alone=alone) as cores:
                     finished: list[tuple[QueuedTask, Outcome]] = [*batch.step(slots, cores)]
@@ -62,9 +64,10 @@ class Scheduler:
                 # Any one sentence may be the cause, and the others must not pay for it.
                 del self._batches[key]
                 finished = [(queued, _decode_alone(queued)) for queued in batch.tasks.values()]
+            done += effort(batch.tokens_written - written, beam_size=key[1])
             for queued, outcome in finished:
                 self._queue.finish(queued, outcome)
-        return sum(effort(len(slots), beam_size) for (_, beam_size), slots in chosen.items())
+        return done
 
     def free_memory(self) -> None:
         """Give back the caches of empty batches."""

@@ -9,6 +9,10 @@ from dataclasses import dataclass
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
+import numpy as np
+
+from attendo.core.arrays import Array
+
 MERGE_AFTER = 2
 """Pruning drops a beam that ends in the same tokens as a better one: they would go on alike."""
 
@@ -43,6 +47,8 @@ class Hypothesis(NamedTuple):
     """Without the prefix. The end token is there unless the length limit came first."""
     log_probability: float
     score: float
+    attention: Array | None = None
+    """[tokens, source]: the alignment head's weights, where decoding had them at hand."""
 
 
 class Search:
@@ -52,6 +58,7 @@ class Search:
         """What the model is to continue. Empty once the search is over."""
         self.hypotheses: list[Hypothesis] = []
         """Best first."""
+        self._attention: list[Array] = []
 
     def advance(self, tokens: Sequence[Sequence[int]], scores: Sequence[Sequence[float]]) -> None:
         """Take each beam's `beam_size + 1` likeliest next tokens and their log-probabilities."""
@@ -81,12 +88,26 @@ class Search:
                 beams.append(beam)
         self.beams = beams if beams and self._may_improve(beams[0]) else []
 
+    def follow(self, tokens: list[int], scores: list[float], attention: Array) -> None:
+        """Take the tokens that the model has chosen greedily by itself, as far as they go."""
+        (beam,), options = self.beams, self.options
+        room = options.max_length + 1 - len(beam.tokens)
+        if options.end_token in tokens:
+            room = min(room, tokens.index(options.end_token) + 1)
+        beam = Beam((*beam.tokens, *tokens[:room]), sum(scores[:room], beam.log_probability), 0)
+        self._attention.append(attention[:room])
+        self.beams = [beam] if room > len(tokens) else []
+        if not self.beams:
+            self._finish(beam, np.concatenate(self._attention, dtype=np.float16))
+
     def _score(self, beam: Beam) -> float:
         return beam.log_probability / math.pow(len(beam.tokens) - 1, self.options.length_penalty)
 
-    def _finish(self, beam: Beam) -> None:
+    def _finish(self, beam: Beam, attention: Array | None = None) -> None:
         tokens = beam.tokens[len(self.options.prefix) :]
-        self.hypotheses.append(Hypothesis(tokens, beam.log_probability, self._score(beam)))
+        self.hypotheses.append(
+            Hypothesis(tokens, beam.log_probability, self._score(beam), attention)
+        )
         self.hypotheses.sort(key=attrgetter("score"), reverse=True)
         del self.hypotheses[self.options.beam_size :]
 

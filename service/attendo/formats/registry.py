@@ -9,7 +9,6 @@ from pathlib import PurePath
 import regex
 
 from attendo.core.errors import InvalidRequest, TooLarge
-from attendo.core.languages import parse_language
 from attendo.formats import locales, markup, office, subtitles
 from attendo.formats.document import Document
 from attendo.formats.source import FileRequest, Format, Source, check_length
@@ -55,24 +54,23 @@ def check_size(size: int, settings: Settings) -> None:
 
 
 def read_text(text: str, request: TranslateRequest) -> Document[str]:
-    return _BY_NAME[request.format].read(Source(text, ignore_tags=request.ignore_tags))
+    return _BY_NAME[request.format].read(Source.of(text, request))
 
 
 def read_file(
     name: str, content: bytes, request: FileRequest, settings: Settings, *, translated: bool = False
 ) -> Document[bytes]:
-    target, kind = parse_language(request.target), format_of(name)
+    kind = format_of(name)
     check_size(len(content), settings)
     if not content and kind.binary:
         raise InvalidRequest("The file is empty.")
     limit = settings.max_file_characters
-    source = Source(
+    source = Source.of(
         content,
-        name,
-        target,
+        request,
+        name=name,
         most_characters=kind.allowance * limit,
         options=request,
-        locale=request.target,
         translated=translated,
     )
     document = kind.read(source)

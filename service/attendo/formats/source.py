@@ -4,14 +4,16 @@ import pkgutil
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import Field
 
 from attendo.core.encoding import Declaration, decode
 from attendo.core.errors import TooLarge
+from attendo.core.languages import parse_language
 from attendo.formats.document import Document
 from attendo.schema import Request, TranslateRequest
+from attendo.text.segments import Split
 
 
 class FileOptions(Request):
@@ -23,10 +25,17 @@ class FileOptions(Request):
     """A locale file's keys whose values are kept, such as `app.name` or `*.icon`."""
     columns: list[str] = Field(default=[], max_length=100)
     """A table's columns to translate."""
+    anchors: Literal["auto", "attribute", "html", "none"] = "auto"
+    """How a Markdown heading keeps its address: as `{#id}`, or as `<a id>`."""
+
+
+_NO_OPTIONS = FileOptions()
 
 
 class FileRequest(TranslateRequest, FileOptions):
     """The request for a file, whose `text` is empty."""
+
+    split: Split = "auto"
 
 
 @dataclass(frozen=True)
@@ -39,13 +48,29 @@ class Source:
     target: str = ""
     """The language that it is to be translated into."""
     ignore_tags: Collection[str] = ()
+    splitting_tags: Collection[str] = ()
+    non_splitting_tags: Collection[str] = ()
+    lenient: bool = False
     most_characters: int | None = None
-    options: FileOptions = field(default_factory=FileOptions)
+    options: FileOptions = field(default_factory=lambda: _NO_OPTIONS)
     locale: str = ""
     """The target as the caller wrote it, with any region: `pt-BR` where `target` is `pt`."""
     translated: bool = False
     """It is an earlier output, to be read for the translations that it holds."""
     declaration: Declaration | None = None
+
+    @classmethod
+    def of(cls, content: bytes | str, request: TranslateRequest, **fields: Any) -> Self:
+        return cls(
+            content,
+            target=parse_language(request.target),
+            locale=request.target,
+            ignore_tags=request.ignore_tags,
+            splitting_tags=request.splitting_tags,
+            non_splitting_tags=request.non_splitting_tags,
+            lenient=request.lenient,
+            **fields,
+        )
 
     @cached_property
     def text(self) -> str:

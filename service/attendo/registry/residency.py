@@ -28,7 +28,7 @@ class Residency:
         self._enter(models, job)
         try:
             for model in models:
-                model.runner.load()
+                model.load()
             yield
         finally:
             with self._changed:
@@ -54,7 +54,7 @@ class Residency:
         others = [model for model in self._resident if model not in models]
         for model in others.copy():
             if not (self._fits([*models, *others]) or self._users[model]):
-                model.runner.sessions.clear()
+                model.unload()
                 others.remove(model)
                 del self._resident[model]
         loaded = all(model in self._resident for model in models)

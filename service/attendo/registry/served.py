@@ -1,12 +1,14 @@
 """A model as the pipeline uses it."""
 
-from dataclasses import dataclass
-from functools import cached_property
+import threading
+from functools import cache, cached_property, partial
 
 from attendo.core.bundle import SPELLINGS, WEIGHTS, Bundle
 from attendo.core.errors import ModelError
-from attendo.core.framing import Frame
+from attendo.core.languages import language_of
+from attendo.core.tokenizer import Tokenizer
 from attendo.engine.devices import Device
+from attendo.engine.probe import check_probe
 from attendo.engine.runner import ModelRunner
 from attendo.schema import ModelInfo
 from attendo.text.spelling import Speller
@@ -20,17 +22,49 @@ class ServedModel:
                 f"The bundle in {bundle.folder} is for the CPU. For {device}, export the model "
                 "with --precision float16. Or else choose --device cpu."
             )
-        self.name = bundle.manifest.source
-        self.manifest = bundle.manifest
-        self.size = bundle.manifest.files[WEIGHTS]
-        self.source_tokenizer, self.target_tokenizer = bundle.tokenizers()
-        self.spellers = {
+        self.bundle = bundle
+        self.name = manifest.source
+        self.manifest = manifest
+        self.size = manifest.files[WEIGHTS]
+        self.runner = ModelRunner(bundle, device)
+        self.direction = cache(partial(ModelDirection, self))
+        self._checked = False
+        self._loading = threading.Lock()
+
+    @cached_property
+    def _tokenizers(self) -> tuple[Tokenizer, Tokenizer]:
+        return self.bundle.tokenizers()
+
+    @cached_property
+    def source_tokenizer(self) -> Tokenizer:
+        return self._tokenizers[0]
+
+    @cached_property
+    def target_tokenizer(self) -> Tokenizer:
+        return self._tokenizers[1]
+
+    @cached_property
+    def spellers(self) -> dict[str, Speller]:
+        return {
             language: Speller(
-                bundle.folder / SPELLINGS.format(language=language), self.target_tokenizer
+                self.bundle.folder / SPELLINGS.format(language=language), self.target_tokenizer
             )
             for language in self.manifest.targets
         }
-        self.runner = ModelRunner(bundle, device)
+
+    def load(self) -> None:
+        """The first time, it is checked too."""
+        with self._loading:
+            if not self._checked:
+                self.bundle.check_contents()
+                check_probe(self.runner)
+                self._checked = True
+            self.runner.load()
+
+    def unload(self) -> None:
+        self.runner.sessions.clear()
+        for name in "_tokenizers", "source_tokenizer", "target_tokenizer", "spellers":
+            vars(self).pop(name, None)
 
     def describe(self) -> ModelInfo:
         return ModelInfo(
@@ -43,14 +77,11 @@ class ServedModel:
         )
 
 
-@dataclass(frozen=True)
 class ModelDirection:
     """One model, translating in one direction."""
 
-    model: ServedModel
-    source: str
-    target: str
-
-    @cached_property
-    def frame(self) -> Frame:
-        return self.model.manifest.frame(self.source, self.target)
+    def __init__(self, model: ServedModel, source: str, variety: str) -> None:
+        self.model = model
+        self.source = source
+        self.target = language_of(variety)
+        self.frame = model.manifest.frame(source, variety)

@@ -1,24 +1,35 @@
 """One backend for each kind of decoder, by the name that a manifest gives it."""
 
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol
 
-from attendo.core import graphs
+from attendo.core.graphs import RECURRENT, SSRU, TRANSFORMER, Graph, Signature
 from attendo.engine.backends.recurrent import RecurrentState
+from attendo.engine.backends.shortlisted import ShortlistedState
+from attendo.engine.backends.ssru import SsruState
 from attendo.engine.backends.transformer import TransformerState
 from attendo.engine.interface import DecoderState
 from attendo.engine.sessions import Sessions
 
 
+class StateClass(Protocol):
+    graphs: tuple[Graph, ...]
+    """Those that it runs."""
+
+    def __call__(self, sessions: Sessions, slots: int, beam_size: int) -> DecoderState: ...
+
+
 class Backend(NamedTuple):
-    state: Callable[[Sessions, int, int], DecoderState]
-    """Given the sessions, a number of slots and a beam size."""
-    signatures: Mapping[graphs.Graph, graphs.Signature]
+    state: StateClass
+    signatures: Mapping[Graph, Signature]
     attention: tuple[str, ...]
     """The kinds that such a network has."""
+    shortlisted: StateClass | None = None
+    """Takes the place of `state` in greedy search, if the bundle has a shortlist."""
 
 
 BACKENDS = {
-    "transformer": Backend(TransformerState, graphs.TRANSFORMER, ("cross", "encoder", "decoder")),
-    "recurrent": Backend(RecurrentState, graphs.RECURRENT, ("cross",)),
+    "transformer": Backend(TransformerState, TRANSFORMER, ("cross", "encoder", "decoder")),
+    "ssru": Backend(SsruState, SSRU, ("cross", "encoder"), ShortlistedState),
+    "recurrent": Backend(RecurrentState, RECURRENT, ("cross",)),
 }

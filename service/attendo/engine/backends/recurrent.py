@@ -1,9 +1,11 @@
 """Runs a recurrent network's graphs for a batch. Each beam takes over its parent's state."""
 
 from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 import numpy as np
 
+from attendo.core.graphs import Graph
 from attendo.engine.interface import Continuations
 from attendo.engine.runtime import Array
 from attendo.engine.search import Beam
@@ -11,6 +13,8 @@ from attendo.engine.sessions import Sessions
 
 
 class RecurrentState:
+    graphs: ClassVar[tuple[Graph, ...]] = "encode", "step", "output"
+
     def __init__(self, sessions: Sessions, slots: int, beam_size: int) -> None:
         self._sessions = sessions
         self._beam_size = beam_size
