@@ -63,9 +63,9 @@ _ATTRIBUTES = r"(?: \s [^<>]{0,2000}+ )?"
 RULES = {
     "address": Rule(
         "placeholder",
-        r"""\b https?:// (?: [^\s{}<>|"()\ufffe\p{Han}]++ | \{ \w++ \} | \{\{ \w++ \}\} ){1,50}
+        r"""\b https?:// (?: [^\s{}<>|"()\ufffe\p{Han}] | \(\w++\) | \{\w++\} | \{\{\w++\}\} )+
         (?<![.,;:!?'])""",
-        "https://a.org/{id}?a=%20&b",
+        "https://a.org/{id}/%(page)s?a=%20&b",
         "https is safe",
     ),
     "quoted braces": Rule(
@@ -121,12 +121,12 @@ RULES = {
         "a ` b",
     ),
     "empty tag": Rule("placeholder", rf"<\w++ (?: / | {_ATTRIBUTES} (?<=/) ) >", "<icon />", "a/>"),
-    "start tag": Rule("opening", rf"<(?P<name>\w++) {_ATTRIBUTES} >", '<a href="b">', "1 < 2 > 0"),
-    "end tag": Rule("closing", r"</(?P<name>\w*+)>", "</1>", "a </ b"),
+    "start tag": Rule("opening", rf"<\w++ {_ATTRIBUTES} >", '<a href="b">', "1 < 2 > 0"),
+    "end tag": Rule("closing", r"</\w*+>", "</1>", "a </ b"),
     "link's start": Rule("opening", r"\^?\[ (?= [^\[\]]{1,200}+ \]\( )", "^[", "[a] (b)"),
     "link's end": Rule("closing", r"\]\( [^()]{0,500}+ \)", "](inflect: true)", "[a] (b)"),
-    "bold's start": Rule("opening", r"(?<![\w*]) (?P<name>\*\*) (?=[\w%{])", "**", "2 ** 3"),
-    "bold's end": Rule("closing", r"(?<=[^\s*]) (?P<name>\*\*) (?![\w*])", "**", "2 ** 3"),
+    "bold's start": Rule("opening", r"(?<![\w*]) \*\* (?=[\w%{])", "**", "2 ** 3"),
+    "bold's end": Rule("closing", r"(?<=[^\s*]) \*\* (?![\w*])", "**", "2 ** 3"),
     "pipe": Rule("pipe", r"\|", "|", "a / b"),
 }
 """In order of precedence. Each has a string that it matches, and one in which it finds nothing."""
@@ -147,6 +147,7 @@ _NEXT = regex.compile(
 )
 _JAVA_CHOICE = regex.compile(r"((?:^\{\d++,\ ?choice,|\|)\ ?[-\d.∞]++\ ?[#<≤]|\}$)")
 """What is not words in `{0,choice,0#no cars|1<{0} cars}`. It does not match `{0,number}`."""
+_TAG_NAME = regex.compile(r"</?\K\w++|\*\*")
 _SELECTOR = regex.compile(r"(\s*+)([^\s{}]++)(\s*+)\{")
 _TAIL = regex.compile(r"\s*+\}")
 
@@ -181,7 +182,8 @@ def _parse(text: str, end: int, *, depth: int, counted: bool) -> tuple[list[Node
         elif _JAVA_CHOICE.match(found[0]):
             nodes += _java_choice(found[0])
         else:
-            nodes.append(Token(_KINDS.get(group, "placeholder"), found[0], found["name"] or ""))
+            name = _TAG_NAME.match(found[0])
+            nodes.append(Token(_KINDS.get(group, "placeholder"), found[0], name[0] if name else ""))
         end = position
     if depth:
         raise InvalidRequest("A plural or select has a branch with no closing brace.")
