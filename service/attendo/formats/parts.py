@@ -1,12 +1,11 @@
-"""Documents that say how their file divides, so that a translation can be renewed part by part.
+"""Documents that are edited in place: a text, and the stretches that translations are written over.
 
-Prose is a text with edits in it, and is matched by position. A catalog has entries, which are
-matched by key. Any other document can only be translated whole.
+All between those stays byte for byte, and a second run can renew one stretch and keep the others.
 """
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from attendo.formats.document import Block, Document
 from attendo.text.segments import Split
@@ -22,6 +21,9 @@ class Edit(NamedTuple):
     write: Callable[[], str]
     context: str = ""
     """Whatever else decides how it is written, such as being a table's cell."""
+
+    def moved(self, offset: int) -> "Edit":
+        return self._replace(start=self.start + offset, end=self.end + offset)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,23 +46,3 @@ def edited(text: str, edits: Iterable[Edit], split: Split | None = None) -> Edit
 
     blocks = dict.fromkeys(block for edit in found for block in edit.blocks)
     return EditedDocument(list(blocks), render, split, text=text, edits=found)
-
-
-@dataclass(eq=False)
-class Entry:
-    """A message of a catalog, with all of its plural forms."""
-
-    key: str
-    """The same in a file and in its translation."""
-    source: str
-    """What is translated. If this changes, an earlier translation is out of date."""
-    blocks: Sequence[Block]
-    held: Any = None
-    """What this file has in the translation's place, with any mark of review. None if nothing."""
-    kept: Any = None
-    """Another file's `held`. If set, it is written as it is, instead of the blocks."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class KeyedDocument(Document[str]):
-    entries: Sequence[Entry]

@@ -1,94 +1,123 @@
-"""Markdown. Each translation is written over its source, so all the rest stays as it was typed."""
+"""Markdown and MDX. Each translation is written over its source, so the rest stays as typed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple
 
 import regex
 from markdown_it.token import Token
 
-from attendo.formats.document import Document
-from attendo.formats.markup.html import read_html
-from attendo.formats.markup.markdown_inline import parser, read_inline
+from attendo.formats.markup import html, syntax
+from attendo.formats.markup.anchors import Anchors
+from attendo.formats.markup.front_matter import read_page
+from attendo.formats.markup.markdown_inline import InlineText
+from attendo.formats.markup.markdown_parser import Parser
+from attendo.formats.markup.masking import Masked
+from attendo.formats.parts import Edit, EditedDocument, edited
 from attendo.formats.source import Source
 
 _LINE = regex.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")
-# PHP and its kind, or a tag that goes on past the block.
+# A processing instruction, or a tag that goes on past the block.
 _NOT_PROSE = regex.compile(r"^\s*+<\?|(?:^|>)[^<>]*+<[a-zA-Z][^>]*+\Z")
 _HASHES = regex.compile(r"[^#]*+#*+")
+# Docusaurus reads .md files as MDX too. An import in a fence is only an example.
+_STARTS_AS_MDX = regex.compile(
+    rf"(?: (?!```|~~~) . ){{0,2000}}? {syntax.IMPORT}", regex.X | regex.S
+)
+
+Escapes = dict[int, str]
 
 
-class _Stretch(NamedTuple):
-    start: int
-    end: int
-    document: Document[str]
-    original: str
-    escapes: dict[int, str]
+def read(source: Source) -> EditedDocument:
+    def read_body(front_matter: str, body: str) -> EditedDocument:
+        is_mdx = source.name.lower().endswith(".mdx") or _STARTS_AS_MDX.match(body)
+        masked = Masked(body, "mdx" if is_mdx else "markdown")
+        edits = _Page(source, front_matter, masked).edits()
+        return masked.unmask(edited(masked.text, edits, "paragraphs"))
+
+    return read_page(source.text, read_body)
 
 
-def read(source: Source) -> Document[str]:
-    return read_markdown(source.text)
+class _Page:
+    """The parser gives each text's lines, but not where in them it stands."""
 
+    def __init__(self, source: Source, front_matter: str, masked: Masked) -> None:
+        self._masked, self._parser = masked, Parser(masked)
+        self._anchors = Anchors(source, front_matter, self._parser)
+        self._ignored = source.ignore_tags
+        self._text = masked.text.replace("\0", "\ufffd")
+        self._tokens = self._parser.blocks(self._text.removeprefix("\ufeff"))
+        self._lines = _LINE.findall(self._text)
+        self._offsets = [0, *accumulate(map(len, self._lines))]
 
-def read_markdown(source: str) -> Document[str]:
-    stretches = list(_stretches(source))
-
-    def render() -> str:
-        parts: list[str] = []
-        done = 0
-        for start, end, document, original, escapes in stretches:
-            if (written := document.render()) != original:
-                parts += source[done:start], written.strip(" \t\n").translate(escapes)
-                done = end
-        return "".join(parts) + source[done:]
-
-    blocks = [block for stretch in stretches for block in stretch.document.blocks]
-    return Document(blocks, render, split="paragraphs")
-
-
-def _stretches(source: str) -> Iterator[_Stretch]:
-    seen = source.replace("\0", "\ufffd")  # as the parser has it
-    lines = _LINE.findall(seen)
-    offsets = [0, *accumulate(map(len, lines))]
-    environment: dict[str, Any] = {}
-    tokens = parser().parse(seen.removeprefix("\ufeff"), environment)
-    end = 0
-    for parent, token in pairwise([Token("", "", 0), *tokens]):
-        if token.type not in ("inline", "html_block") or not token.map or not token.content.strip():
-            continue
-        if token.type == "html_block" and _NOT_PROSE.search(token.content):
-            continue
-        first = token.map[0]
-        content = token.content.removesuffix("\n").split("\n")
-        escapes = {}
-        if parent.type in ("th_open", "td_open"):
-            escapes[ord("|")] = "\\|"
-            start = seen.find(cell := token.content.translate(escapes), max(end, offsets[first]))
-            if start < 0:
+    def edits(self) -> Iterator[Edit]:
+        end = 0
+        for parent, token in pairwise([Token("", "", 0), *self._tokens]):
+            if token.type not in ("inline", "html_block") or not token.content.strip():
                 continue
-            end = start + len(cell)
-        elif parent.type == "heading_open" and parent.markup.startswith("#"):
-            start = seen.index(token.content, _HASHES.match(seen, offsets[first]).end())  # type: ignore[union-attr]
-            end = start + len(token.content)
+            if place := self._locate(parent, token, end):
+                start, end, escapes = place
+                if token.type == "inline":
+                    yield self._prose(parent, token.content, start, end, escapes)
+                elif not _NOT_PROSE.search(token.content):
+                    yield from self._html(token.content.strip(" \t\n"), start, end, escapes)
+
+    def _prose(self, parent: Token, content: str, start: int, end: int, escapes: Escapes) -> Edit:
+        in_paragraph = parent.type == "paragraph_open"
+        text = InlineText(content, self._parser, self._ignored, in_paragraph=in_paragraph)
+        write: Callable[[], str] = text.write
+        context = parent.type
+        if parent.type == "heading_open" and (addresses := self._anchors.of(content)):
+            write = partial(self._anchors.keeping, addresses, content, write)
+            context = " ".join(addresses)
+        return Edit(
+            start, end, text.blocks, self._over(start, end, content, write, escapes), context
+        )
+
+    def _html(self, content: str, start: int, end: int, escapes: Escapes) -> Iterator[Edit]:
+        source = self._text[start:end]
+        is_whole = source.replace("\r", "") == content  # with no quote's or list's marks in it
+        fragment = html.read_fragment(source if is_whole else content, self._masked, self._ignored)
+        if fragment.text == source:
+            yield from (edit.moved(start) for edit in fragment.edits)
         else:
-            filled = [
-                (first + i, line.strip(" \t"))
-                for i, line in enumerate(content)
-                if line.strip(" \t")
-            ]
-            start = offsets[first] + lines[first].rindex(filled[0][1])
-            last, tail = filled[-1]
-            end = offsets[last] + lines[last].rindex(tail) + len(tail)
-            if len(filled) > 1:
-                second = filled[1][0]
-                escapes[ord("\n")] = _continuation(
-                    lines[first], lines[second], content[second - first]
-                )
-        if token.type == "html_block":
-            document = read_html(token.content)
-        else:
-            document = read_inline(token, environment, in_paragraph=parent.type == "paragraph_open")
-        yield _Stretch(start, end, document, token.content, escapes)
+            write = self._over(start, end, content, fragment.render, {} if is_whole else escapes)
+            yield Edit(start, end, fragment.blocks, write, "html")
+
+    def _over(
+        self, start: int, end: int, content: str, write: Callable[[], str], escapes: Escapes
+    ) -> Callable[[], str]:
+        source = self._masked.text[start:end]
+        return lambda: source if (written := write()) == content else written.translate(escapes)
+
+    def _locate(self, parent: Token, token: Token, done: int) -> tuple[int, int, Escapes] | None:
+        assert token.map
+        first = token.map[0]
+        line_start, line_end = self._offsets[first : first + 2]
+        if parent.type in ("th_open", "td_open"):
+            cell = token.content.replace("|", "\\|")
+            start = self._text.find(cell, max(done, line_start), line_end)
+            return (start, start + len(cell), {ord("|"): "\\|"}) if start >= 0 else None
+        if parent.type == "heading_open" and parent.markup.startswith("#"):
+            hashes = _HASHES.match(self._text, line_start)
+            assert hashes
+            start = self._text.index(token.content, hashes.end())
+            return start, start + len(token.content), {}
+        return self._locate_lines(token)
+
+    def _locate_lines(self, token: Token) -> tuple[int, int, Escapes]:
+        assert token.map
+        content = token.content.split("\n")
+        lines = self._lines
+        filled = [(n, text) for n, text in enumerate(content, token.map[0]) if text.strip(" \t")]
+        (first, head), (last, tail) = filled[0], filled[-1]
+        head, tail = head.strip(" \t"), tail.strip(" \t")
+        start = self._offsets[first] + lines[first].rindex(head)
+        end = self._offsets[last] + lines[last].rindex(tail) + len(tail)
+        if len(filled) == 1:
+            return start, end, {}
+        second, its_content = filled[1]
+        return start, end, {ord("\n"): _continuation(lines[first], lines[second], its_content)}
 
 
 def _continuation(first_line: str, later_line: str, its_content: str) -> str:

@@ -1,35 +1,33 @@
 """The inside of a Markdown paragraph, heading or table cell."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache
-from typing import Any, Self
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Self
 
 import regex
-from markdown_it import MarkdownIt, helpers, rules_inline
-from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
-from mdit_py_plugins.front_matter import front_matter_plugin
 
-from attendo.formats.document import DEEPEST, Document
-from attendo.formats.markup.html import TreeBuilder
-from attendo.formats.markup.tree import Element, Outline, Text
-from attendo.formats.markup.writer import Writer
+from attendo.core.errors import TooLarge
+from attendo.formats.markup.builder import TreeBuilder
+from attendo.formats.markup.markdown_parser import Parser
+from attendo.formats.markup.masking import STAND_IN, Masked
+from attendo.formats.markup.outline import Outline, Slot
+from attendo.formats.markup.tree import Element, Text
+from attendo.formats.markup.writer import PageWriter, disarm
 
-Rule = Callable[[StateInline, bool], bool]
-
-# Common extensions, which escaping would spoil: footnotes, wiki links and mathematics.
-_KEPT = regex.compile(
-    r"(\[\^[^\s\]]{1,50}+\]|\[\[[^\]\n]{1,200}+\]\]|\$\$?(?! )[^$\n]{1,200}+(?<! )\$\$?(?!\d))"
-)
-# These only count at the start: a task's box, an alert, and a footnote's text.
-_OPENING = regex.compile(r"\[[ xX]\](?= )|\[![A-Za-z]+\]|\[\^[^\s\]]+\]:")
+# These only count at the start: a task's box, and an alert.
+_OPENING = regex.compile(r"\[[ xX]\](?= )|\[![A-Za-z]+\][+-]?")
+# A bare address that escaping would spoil, such as https://a.example/~b_
+_ADDRESS = regex.compile(r"(https?://(?=[^\s⸨]{0,300}?[~*_\[])[^\s<⸨]{1,2000}(?<![.,;:!?)]))")
 _SYNTAX = regex.compile(
-    r"""[\\`*\[\]<~] | (?<![\p{L}\p{N}])_ | _(?![\p{L}\p{N}]) | &(?=\#?\w+;) | !\Z
-    | (?<=^[ \t]*+) (?: [>\#=] | [-+](?!\w) ) | (?<=^[ \t]*+\d{1,9}+) [.)](?!\S)
-    | (?<=\ )\#(?=\#*+\Z)""",
+    r"""[\\`*\[\]] | <(?!\ ) | (?<![\s(])~ | ~(?!\d) | &(?=\#?\w+;) | !\Z
+    | (?<![\p{L}\p{N}])_ | _(?![\p{L}\p{N}])
+    | (?<=^[ \t]*+) (?: [>\#=] | [-+](?!\w) | !(?=!!) | :(?=::) )
+    | (?<=^[ \t]*+\d{1,9}+) [.)](?!\S) | (?<=\ )\#(?=\#*+\Z)""",
     regex.X | regex.MULTILINE,
 )
+_REFERENCES = {"<": "&lt;", "&": "&amp;", "~": "&#126;", "=": "&#61;", ":": "&#58;"}
+"""MkDocs would show a backslash before these."""
 
 
 class _Delimiter(str):
@@ -44,8 +42,9 @@ class _Delimiter(str):
         return delimiter
 
 
-class _MarkdownWriter(Writer):
-    def __init__(self, *, with_tags: bool) -> None:
+class _MarkdownWriter(PageWriter):
+    def __init__(self, escaped: Collection[str], *, with_tags: bool) -> None:
+        self._escapes = {character: f"\\{character}" for character in escaped}
         self._with_tags = with_tags
 
     def tag(self, source: str) -> str:
@@ -54,77 +53,68 @@ class _MarkdownWriter(Writer):
     def text(self, text: str, references: Mapping[str, str], quote: str) -> str:
         if quote:
             return super().text(text, references, quote)
-        escaped = _SYNTAX.sub(
-            lambda match: match[0] if match[0] in references else f"\\{match[0]}", text
-        )
-        return escaped.translate(str.maketrans(dict(references)))
+        own = self._escapes | {c: written for c, written in references.items() if c not in "&<"}
+        escaped = _SYNTAX.sub(lambda match: _escape(match[0], own), text)
+        return disarm(escaped).translate(str.maketrans(own))
 
 
-@cache
-def parser() -> MarkdownIt:
-    """CommonMark with tables. Links, images and code remember how they were written."""
-    markdown = MarkdownIt("commonmark", {"maxNesting": DEEPEST}).use(front_matter_plugin)
-    markdown.enable(["table", "strikethrough"]).disable("text_join")
-    for name in "backticks", "autolink", "link", "image":
-        markdown.inline.ruler.at(name, _remembering(getattr(rules_inline, name.removesuffix("s"))))
-    return markdown
+def _escape(character: str, later: Collection[str]) -> str:
+    return character if character in later else _REFERENCES.get(character, f"\\{character}")
 
 
-def _remembering(rule: Rule) -> Rule:
-    def remember(state: StateInline, silent: bool) -> bool:
-        start, tokens = state.pos, len(state.tokens)
-        matched = rule(state, silent)
-        if matched and len(state.tokens) > tokens:
-            source = state.src[start : state.pos]
-            if source[0] in "![":  # only what follows the text is kept
-                bracket = start + source.index("[")
-                end = helpers.parseLinkLabel(state, bracket)
-                source = state.src[end : state.pos]
-                if source in ("]", "][]"):  # the text was the reference's name too
-                    source = f"][{state.src[bracket + 1 : end]}]"
-            state.tokens[-1].meta["source"] = source
-        return matched
+class InlineText:
+    def __init__(
+        self, source: str, parser: Parser, ignored: Collection[str], *, in_paragraph: bool
+    ) -> None:
+        tokens = parser.inlines(source)
+        self._source, self._parser, self._in_paragraph = source, parser, in_paragraph
+        self._marks = _marks(tokens)
+        # Braces and dollars mean something to some generators, so they stay as the source has them.
+        self._escaped = {c for c in "{}$" if f"\\{c}" in source}
+        self._escaped |= {"{", "}"} if parser.masked.dialect == "mdx" else set()
+        outline = Outline(_tree(tokens, parser.masked, ignored), parser.masked)
+        self.blocks, self._parts = outline.blocks, outline.parts
 
-    return remember
-
-
-def read_inline(inline: Token, environment: dict[str, Any], *, in_paragraph: bool) -> Document[str]:
-    tokens = inline.children or []
-    outline = Outline(_tree(tokens))
-    originals = [block.content for block in outline.blocks]
-    parse = parser().parse if in_paragraph else parser().parseInline
-
-    def write(*, with_tags: bool) -> str:
-        return _MarkdownWriter(with_tags=with_tags).write(outline.parts).strip(" \t\n")
-
-    def render() -> str:
-        if [block.content for block in outline.blocks] == originals:
-            return inline.content
-        written = write(with_tags=False)
-        found = [token for token in parse(written, environment) if token.type == "inline"]
-        if len(found) == 1 and _markup(found[0].children or []) == _markup(tokens):
+    def write(self) -> str:
+        if not any(isinstance(part, Slot) and part.changed for part in self._parts):
+            return self._source
+        written = self._write(with_tags=False)
+        if self._reads_as(written) == "inline" and self._has_its_marks(written):
             return written
-        written = write(with_tags=True).replace("\n", " ")
+        written = self._write(with_tags=True).replace("\n", " ")
         # A tag that opens a line may begin an HTML block, unless something comes before it.
-        return (
-            f"&#8288;{written}" if parse(written, environment)[0].type == "html_block" else written
-        )
+        return f"&#8288;{written}" if self._reads_as(written) == "html_block" else written
 
-    return Document(outline.blocks, render)
+    def _write(self, *, with_tags: bool) -> str:
+        writer = _MarkdownWriter(self._escaped, with_tags=with_tags)
+        return writer.write(self._parts).strip(" \t\n")
+
+    def _reads_as(self, written: str) -> str:
+        if not self._in_paragraph or (written[:1].isalpha() and "\n" not in written):
+            return "inline"
+        types = [token.type for token in self._parser.blocks(written)]
+        return "inline" if types.count("inline") == 1 and len(types) <= 3 else "".join(types[:1])
+
+    def _has_its_marks(self, written: str) -> bool:
+        try:
+            return _marks(self._parser.inlines(written)) == self._marks
+        except TooLarge:  # delimiters that pair up otherwise may nest deeper
+            return False
 
 
-def _markup(tokens: Iterable[Token]) -> Counter[tuple[str, int]]:
+def _marks(tokens: Iterable[Token]) -> Counter[tuple[str, int]]:
     """With each span's depth, because `***` can only mean one nesting of the two emphases."""
-    marks = (token for token in tokens if not token.type.startswith(("text", "softbreak")))
+    marks = (token for token in tokens if not token.type.startswith(("text", "softbreak", "html")))
     return Counter((token.type, token.level if token.nesting else 0) for token in marks)
 
 
-def _tree(tokens: list[Token]) -> Element:
-    builder, in_autolink = TreeBuilder(), False
-    for index, token in enumerate(tokens):
+def _tree(tokens: list[Token], masked: Masked, ignored: Collection[str]) -> Element:
+    builder, in_autolink = TreeBuilder(masked, ignored), False
+    for index, (token, attributes) in enumerate(_with_attributes(tokens, masked)):
+        source = token.meta.get("source", "") + attributes
         if token.markup == "autolink":
             if not (in_autolink := token.nesting > 0):
-                builder.add(_verbatim(token.meta["source"]))
+                builder.add(Element(source, "aside"))
         elif token.type == "text" and not in_autolink:
             _add_text(builder, token.content, first=index == 0)
         elif token.type == "text_special":
@@ -132,35 +122,47 @@ def _tree(tokens: list[Token]) -> Element:
         elif token.type == "softbreak":
             builder.add(Text("\n", "\n"))
         elif token.type == "hardbreak":
-            builder.add(Element(_Delimiter.of("  \n", "<br>"), "line break"))
-        elif token.type == "code_inline":
-            builder.add(_verbatim(token.meta["source"]))
+            builder.add(Element(_Delimiter.of("  \n", "<br />"), "line break"))
+        elif token.type in ("code_inline", "verbatim"):
+            builder.add(Element(source, "aside"))
         elif token.type == "html_inline" and token.content[1] in "!?":
             builder.add(Element(token.content, "invisible"))
         elif token.type == "html_inline":
             builder.feed(token.content)
         elif token.type == "image":
-            caption = _tree(token.children or []).children
-            builder.add(Element("![", "aside", children=caption, end_tag=token.meta["source"]))
+            caption = _tree(token.children or [], masked, ignored).children
+            builder.add(Element("![", "aside", children=caption, end_tag=source))
         elif token.nesting > 0:
-            builder.start(Element(_delimiter(token, "["), "inline", f"#{token.tag}"))
+            builder.start(Element(_delimiter(token, "[", ""), "inline", f"#{token.tag}"))
         elif token.nesting < 0:
-            builder.end(f"#{token.tag}", _delimiter(token, token.meta.get("source", "")))
+            builder.end(f"#{token.tag}", _delimiter(token, source, attributes))
     return builder.finish()
+
+
+def _with_attributes(tokens: list[Token], masked: Masked) -> Iterator[tuple[Token, str]]:
+    """An attribute list right after an element, as in `[a](b){.c}`, is part of its end."""
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+        attributes = ""
+        if following and following.type == "text" and (token.nesting < 0 or "source" in token.meta):
+            found = STAND_IN.match(following.content)
+            if found and masked[found[0]].role == "attributes":
+                attributes, following.content = found[0], following.content[found.end() :]
+        yield token, attributes
 
 
 def _add_text(builder: TreeBuilder, text: str, *, first: bool) -> None:
     if opening := first and _OPENING.match(text):
         builder.add(Element(opening[0], "block"))
         text = text[opening.end() :]
-    for index, part in enumerate(_KEPT.split(text)):
-        builder.add(_verbatim(part) if index % 2 else Text(part, part))
+    for index, part in enumerate(_ADDRESS.split(text)):
+        if index % 2:
+            builder.add(Element(part, "aside"))
+        else:
+            builder.add_text(part)
 
 
-def _verbatim(source: str) -> Element:
-    return Element(source, "aside")
-
-
-def _delimiter(token: Token, of_link: str) -> str:
+def _delimiter(token: Token, of_link: str, attributes: str) -> str:
     tag = f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>"
-    return of_link if token.tag == "a" else _Delimiter.of(token.markup, tag)
+    if token.tag == "a":
+        return of_link
+    return _Delimiter.of(token.markup + attributes, tag + attributes)

@@ -1,6 +1,6 @@
 """XML, whole documents or fragments. No entity may be declared, so none is fetched or expanded."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import groupby
 from typing import NoReturn
 from xml.parsers import expat
@@ -8,35 +8,64 @@ from xml.parsers import expat
 import regex
 
 from attendo.core.errors import InvalidRequest
-from attendo.formats import locales
+from attendo.formats import budget, locales
 from attendo.formats.document import Document
-from attendo.formats.markup import html
+from attendo.formats.markup import html_elements
+from attendo.formats.markup.builder import TreeBuilder
+from attendo.formats.markup.html import declare_utf8
+from attendo.formats.markup.html_tokens import Token
+from attendo.formats.markup.outline import Outline
 from attendo.formats.markup.tree import Element, Node, Text, check_depth
-from attendo.formats.markup.writer import read_tree
+from attendo.formats.markup.writer import Writer, number_lines
 from attendo.formats.source import Source
 
-INLINE = html.INLINE | {"g", "x", "bx", "ex", "ph", "mrk"}  # HTML's and XLIFF's
+INLINE = html_elements.INLINE | {"g", "x", "bx", "ex", "ph", "mrk"}  # HTML's and XLIFF's
 UNTRANSLATED = "code", "pre", "script", "style"
 
 _WRAPPER = "fragment"
-_PROLOG = regex.compile(r"\ufeff?\s*+(?:<!--.*?-->\s*+)*+<(?:\?xml|!DOCTYPE)", regex.DOTALL)
+_PROLOG = regex.compile(r"\ufeff?\s*+(?><!--.*?-->\s*+)*+<(?:\?xml|!DOCTYPE)", regex.DOTALL)
+_NAME = regex.compile(r"</?([^\s/>]*+)")
 
 
-_ENCODING = regex.compile(r"(?i)(?<=^<\?xml\s[^>]{0,200}encoding\s*=\s*[\"'])(?!utf-8)[\w-]++")
+class _Malformed(InvalidRequest):
+    pass
 
 
 def read(source: Source) -> Document[str]:
     if source.name and (catalog := locales.read_by_root(source)):
         return catalog
-    head, rest = source.text[:2000], source.text[2000:]
-    if source.name:
-        head = _ENCODING.sub("utf-8", head, count=1)
-    return read_xml(head + rest, source.ignore_tags)
+    text = declare_utf8(source.text) if source.name else source.text
+    untranslated = {*UNTRANSLATED, *source.ignore_tags}
+    try:
+        root = _Parser(text, untranslated).parse()
+    except _Malformed:
+        if not source.lenient:
+            raise
+        builder = _LenientBuilder(ignored=untranslated)
+        builder.feed(text)
+        root = builder.finish()
+    _assign_roles(root, source)
+    return number_lines(Writer().document(Outline(root)))
 
 
-def read_xml(source: str, ignored: Collection[str] = ()) -> Document[str]:
-    """Nothing is translated in the `ignored` elements."""
-    return read_tree(_Parser(source, {*UNTRANSLATED, *ignored}).parse())
+def _element(
+    tag: str, name: str, attributes: Mapping[str, str | None], untranslated: Collection[str]
+) -> Element:
+    refused = "no" in (attributes.get("translate"), attributes.get("its:translate"))
+    if refused or name in untranslated:
+        return Element(tag, "block", name, translate=False)
+    return Element(tag, "block", name, prose_attributes=html_elements.PROSE_ATTRIBUTES)
+
+
+class _LenientBuilder(TreeBuilder):
+    """For what is not well formed, which HTML's tokenizer takes as it comes."""
+
+    def add_tag(self, token: Token, tag: str) -> None:
+        name = _NAME.findall(tag)[0]  # with its capitals
+        if token.kind == "end":
+            return self.end(name, tag)
+        element = _element(tag, name, token.attributes, self.ignored)
+        return (self.add if token.kind == "empty" or name == "br" else self.start)(element)
 
 
 class _Parser:
@@ -46,7 +75,7 @@ class _Parser:
         self._wrapped = not _PROLOG.match(source)
         self._bytes = (f"<{_WRAPPER}>{source}</{_WRAPPER}>" if self._wrapped else source).encode()
         self._untranslated = untranslated
-        self._events: list[tuple[int, str, str, bool]] = [(0, "other", "", True)]
+        self._events: list[tuple[int, str, str | Element]] = [(0, "other", "")]
         self._expat = parser = expat.ParserCreate("utf-8")
         parser.StartElementHandler = self._on_start
         parser.EndElementHandler = lambda name: self._note("end")
@@ -57,11 +86,12 @@ class _Parser:
         parser.EntityDeclHandler = self._refuse_entity
 
     def parse(self) -> Element:
+        budget.spend(self._bytes.count(b"=") / 4)  # attributes, which expat gathers unseen
         try:
             self._expat.Parse(self._bytes, True)
         except expat.ExpatError as error:
             column = error.offset + 1 - (len(_WRAPPER) + 2) * (self._wrapped and error.lineno == 1)
-            raise InvalidRequest(
+            raise _Malformed(
                 f"The XML is malformed at line {error.lineno}, column {column}: "
                 f"{expat.ErrorString(error.code)}."
             ) from error
@@ -72,12 +102,12 @@ class _Parser:
             root.children = wrapper.children
         return root
 
-    def _note(self, kind: str, value: str = "", translate: bool = True) -> None:
-        self._events.append((self._expat.CurrentByteIndex, kind, value, translate))
+    def _note(self, kind: str, value: str | Element = "") -> None:
+        budget.spend(0.25)
+        self._events.append((self._expat.CurrentByteIndex, kind, value))
 
     def _on_start(self, name: str, attributes: dict[str, str]) -> None:
-        refused = "no" in (attributes.get("translate"), attributes.get("its:translate"))
-        self._note("start", name, not refused and name not in self._untranslated)
+        self._note("start", _element("", name, attributes, self._untranslated))
 
     def _refuse_entity(self, name: str, *_: object) -> NoReturn:
         line = self._expat.CurrentLineNumber
@@ -86,15 +116,15 @@ class _Parser:
     def _build(self) -> Element:
         stack = [Element("", "block")]
         ends = [*(event[0] for event in self._events[1:]), len(self._bytes)]
-        for (start, kind, value, translate), end in zip(self._events, ends, strict=True):
+        for (start, kind, value), end in zip(self._events, ends, strict=True):
             raw, siblings = self._bytes[start:end].decode(), stack[-1].children
-            if kind == "start":
-                check_depth(stack)
-                stack.append(Element(raw, "block", value, None if translate else False))
-                siblings.append(stack[-1])
+            if isinstance(value, Element):
+                check_depth(len(stack))
+                value.start_tag = raw
+                stack.append(value)
+                siblings.append(value)
             elif kind == "end":
-                stack[-1].end_tag = raw
-                _finish(stack.pop())
+                stack.pop().end_tag = raw
             elif kind == "text":
                 siblings.append(Text(raw, value))
             elif raw:
@@ -102,17 +132,24 @@ class _Parser:
         return stack[0]
 
 
-def _finish(element: Element) -> None:
+def _assign_roles(parent: Element, source: Source) -> None:
     """Elements that stand among text are inline. The others give the document its structure."""
-    element.children = _join_texts(element.children)
-    mixed = any(isinstance(node, Text) and node.text.strip() for node in element.children)
-    for child in element.children:
-        if isinstance(child, Element) and child.name == "br":
+    parent.children = _join_texts(parent.children)
+    mixed = any(isinstance(node, Text) and node.text.strip() for node in parent.children)
+    for child in parent.children:
+        if not (isinstance(child, Element) and child.name):
+            continue
+        _assign_roles(child, source)
+        closed = bool(child.end_tag or not child.children)
+        whole = closed and (child.translate is False or not child.holds_block)
+        if child.name in source.splitting_tags:
+            continue
+        if whole and child.name in source.non_splitting_tags:
+            child.role = "inline"
+        elif child.name == "br":
             child.role = "line break"
-        elif isinstance(child, Element) and child.name:
-            whole = child.translate is False or not child.holds_block
-            if whole and (mixed or child.name in INLINE):
-                child.role = "inline"
+        elif whole and (mixed or child.name in INLINE):
+            child.role = "inline"
 
 
 def _join_texts(nodes: list[Node]) -> list[Node]:
