@@ -1,7 +1,9 @@
 import subprocess
+from pathlib import Path
 
 import pytest
 
+from attendo.cli.reporting import report
 from tests.support.process import BIN
 
 
@@ -37,10 +39,38 @@ def test_the_input_and_an_old_output_are_safe(command, tmp_path):
     ended = run(command, source, "-o", output)
     assert (ended.returncode, ended.stderr.count(b"\n")) == (1, 1)
     assert output.read_text() == '["Der Hund"]'
-    assert sorted(tmp_path.iterdir()) == [source, output]
+    assert sorted(tmp_path.iterdir()) == [tmp_path / ".attendo.json", source, output]
 
 
 def test_plots_attention(command, tmp_path):
     ended = run(command, "--plot", tmp_path / "map.svg", given=b"The dog costs $5 or $6.")
     assert b"Hund" in ended.stdout
     assert "Hund" in (tmp_path / "map.svg").read_text()
+
+
+def test_a_project_is_translated_checked_and_kept(command, tmp_path):
+    (source := tmp_path / "en").mkdir()
+    (source / "a.md").write_text("The dog\n")
+    (source / "bad.json").write_text("[")
+    arguments = source, "--target", "fr", "-o", tmp_path / "{target}"
+    ended = run(command, *arguments)
+    assert ended.returncode == 1
+    assert f"{source}/bad.json: Error (fr): ".encode() in ended.stderr
+    assert (tmp_path / "de/a.md").read_text() == "Der Hund\n"
+    assert (tmp_path / "fr/a.md").read_text() == "Le chien\n"
+    (source / "bad.json").unlink()
+    (tmp_path / "de/a.md").write_text("Der Köter\n")
+    no_model = [*command[:2], "--model", tmp_path / "none", *command[4:]]
+    assert run(no_model, *arguments, "--check").returncode == 0
+    (source / "a.md").write_text("The dog\n\nIt is late.\n")
+    ended = run(no_model, *arguments, "--check")
+    assert (ended.returncode, ended.stderr.count(b"a.md: Out of date")) == (1, 2)
+    assert run(command, *arguments).returncode == 0
+    assert (tmp_path / "de/a.md").read_text() == "Der Köter\n\nEs ist spät.\n"
+
+
+def test_a_warning_is_one_line_with_its_file_and_place(capsys):
+    report("Warning", "A\n\x1b[2J", Path("a.md"), "line 12")
+    report("Warning", "B", Path("a.pptx"), "slide 3")
+    lines = ["a.md:12: Warning: A\\n\\x1b[2J", "a.pptx: slide 3: Warning: B"]
+    assert capsys.readouterr().err.splitlines() == lines

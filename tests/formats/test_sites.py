@@ -63,7 +63,7 @@ MDX = [
     "<Tabs\n  values={[{label: 'A', on: () => a > b}]}>\n  <TabItem value='a' label=\"«Apple»\">\n"
     "    «This is» **«red»**.\n  </TabItem>\n</Tabs>\n",
     "«Use» <Links.Redux text={<b>Redux</b>} /> «or» <Link to='/a'>«this page»</Link>.",
-    "{/* note */}\n\n<details>\n<summary>«Open it»</summary>\n«The text» \\{1\\}\n</details>",
+    "{/* the note */}\n\n<details>\n<summary>«Open it»</summary>\n«The text» \\{1\\}\n</details>",
 ]
 PAGES = [
     "<p>{% if count > 3 %}«It is full».{% else %}«It is empty».{% endif %}</p>",

@@ -1,4 +1,4 @@
-"""What `attendo translate` does with files and pipes."""
+"""What `attendo translate` does with pipes: one input, and one stream of output."""
 
 import sys
 from collections.abc import Iterator
@@ -6,14 +6,13 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from rich.console import Console
-from rich.progress import Progress
-
 from attendo import schema
-from attendo.core.encoding import decode
+from attendo.cli.reporting import progress_bar, report
+from attendo.core.encoding import decode, standard_name
 from attendo.core.errors import InvalidRequest
 from attendo.core.saving import saving
 from attendo.formats.registry import format_of
+from attendo.formats.source import FileOptions
 from attendo.settings import Settings
 from attendo.translator import Translator
 
@@ -27,58 +26,78 @@ def translate(
     plot: Path | None,
     options: dict[str, Any],
 ) -> None:
-    if file and format_of(file.name).name == "docx" and not output and sys.stdout.isatty():
-        raise InvalidRequest("A Word file cannot be shown here. Name a file for it with -o.")
+    if file and format_of(file.name).binary and not output and sys.stdout.isatty():
+        raise InvalidRequest(f"A {file.suffix} file cannot be shown here. Name one for it with -o.")
+    encoding = standard_name(options.get("encoding", "utf-8"))
+    for_text = {name: options[name] for name in options.keys() - FileOptions.model_fields.keys()}
     with saving(output, source=file) if output else nullcontext(sys.stdout.buffer) as sink:
         if plot:
-            _translate_and_plot(settings, file, sink, plot, options)
+            _translate_and_plot(settings, file, sink, plot, encoding, for_text)
             return
         with Translator(settings=settings) as translator:
             if file:
                 _translate_file(translator, file, sink, options)
                 return
-            translator.translate("", **options)  # a wrong option should not wait for input
-            for text in _typed(options["split"]):
-                _give(translator.translate(text, **options).translations[0], sink)
+            translator.translate("", **for_text)  # a wrong option should not wait for input
+            lines = 0
+            for text in _typed(options.get("split", "lines"), encoding):
+                _give(translator.translate(text, **for_text).translations[0], sink, None, lines)
+                lines += text.count("\n")
 
 
 def _translate_file(
     translator: Translator, file: Path, sink: BinaryIO, options: dict[str, Any]
 ) -> None:
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Translating", total=1)
-        result = translator.translate_file(
-            file, progress=lambda share: bar.update(task, completed=share), **options
-        )
-    _give(result, sink)
+    done = 0.0
+    with progress_bar(1) as advance:
+
+        def progress(share: float) -> None:
+            nonlocal done
+            advance(share - done)
+            done = share
+
+        result = translator.translate_file(file, progress=progress, **options)
+    _give(result, sink, file)
 
 
 def _translate_and_plot(
-    settings: Settings, file: Path | None, sink: BinaryIO, plot: Path, options: dict[str, Any]
+    settings: Settings,
+    file: Path | None,
+    sink: BinaryIO,
+    plot: Path,
+    encoding: str,
+    options: dict[str, Any],
 ) -> None:
     from attendo.cli.plot import draw
 
     if file and format_of(file.name).name != "text":
         raise InvalidRequest("--plot needs plain text.")
-    text = decode(file.read_bytes() if file else sys.stdin.buffer.read())
+    text = decode(file.read_bytes() if file else sys.stdin.buffer.read(), encoding)
     with saving(plot, source=file) as image, Translator(settings=settings) as translator:
         (translation,) = translator.translate(text, attention=True, **options).translations
         draw(translation.sentences or [], image, plot.suffix)
-    _give(translation, sink)
+    _give(translation, sink, file)
 
 
-def _give(result: schema.Translation | schema.TranslatedFile, sink: BinaryIO) -> None:
+def _give(
+    result: schema.Translation | schema.TranslatedFile,
+    sink: BinaryIO,
+    file: Path | None,
+    lines_before: int = 0,
+) -> None:
     sink.write(result.text.encode() if isinstance(result, schema.Translation) else result.content)
     sink.flush()
     for warning in result.warnings:
-        print(f"Warning ({warning.code}): {warning.message!r}", file=sys.stderr)
+        place = warning.place or ""
+        if lines_before and (line := place.removeprefix("line ")).isdigit():
+            place = f"line {lines_before + int(line)}"
+        report(f"Warning ({warning.code})", warning.message, file, place)
 
 
-def _typed(split: str) -> Iterator[str]:
+def _typed(split: str, encoding: str) -> Iterator[str]:
     """All the whole lines that have arrived: one as a person types, many from a pipe."""
-    if split == "paragraphs":
-        yield decode(sys.stdin.buffer.read())
+    if split != "lines":
+        yield decode(sys.stdin.buffer.read(), encoding)
         return
     waiting = bytearray()
     while chunk := sys.stdin.buffer.read1(CHUNK):  # type: ignore[union-attr]
@@ -86,7 +105,7 @@ def _typed(split: str) -> Iterator[str]:
         if b"\0" in chunk:  # UTF-16 cannot be cut at a byte
             rest = chunk + sys.stdin.buffer.read()
         elif newline:
-            yield decode(bytes(waiting) + lines + newline)
+            yield decode(bytes(waiting) + lines + newline, encoding)
             waiting.clear()
         waiting += rest
-    yield decode(bytes(waiting))
+    yield decode(bytes(waiting), encoding)

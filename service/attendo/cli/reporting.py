@@ -1,0 +1,44 @@
+"""Progress and warnings, on standard error."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import regex
+from rich.console import Console
+from rich.progress import Progress
+
+LOG_SECONDS = 5
+"""Between lines of progress where there is no terminal, as in CI."""
+
+_CONTROL = regex.compile(r"[\p{Cc}\p{Cs}\u2028\u2029]")
+
+
+def report(label: str, message: str, file: Path | None = None, place: str = "") -> None:
+    """One line, which begins `docs/a.md:12:` so that editors can follow it."""
+    if file and regex.fullmatch(r"line \d+", place):
+        where = [f"{file}:{place.removeprefix('line ')}"]
+    else:
+        where = [str(file or ""), place]
+    line = ": ".join(filter(None, [*where, label, message]))
+    # A file's name or text must not steer the terminal, or forge a line of a log.
+    print(_CONTROL.sub(lambda found: ascii(found[0])[1:-1], line), file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(files: int) -> Iterator[Callable[[float], None]]:
+    """Yields a function that is told how many more files are done, which may be a fraction."""
+    console, logged = Console(stderr=True), time.monotonic()
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Translating", total=files)
+
+        def advance(more: float) -> None:
+            nonlocal logged
+            bar.advance(task, more)
+            if files > 1 and not console.is_terminal and time.monotonic() > logged + LOG_SECONDS:
+                logged = time.monotonic()
+                print(f"Translating: {bar.tasks[0].percentage:.0f}%", file=sys.stderr)
+
+        yield advance

@@ -1,0 +1,235 @@
+"""Brings a project's translations up to date. Files share batches, and fail one by one."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from attendo.core.errors import AttendoError
+from attendo.core.languages import parse_language
+from attendo.formats.locales import NotALocaleFile
+from attendo.formats.source import FileRequest
+from attendo.pipeline.results import summarize
+from attendo.schema import AUTO
+from attendo.settings import Settings
+from attendo.tracking.files import File
+from attendo.tracking.record import NAME, Record
+from attendo.tracking.update import Existing, Update
+from attendo.translator import Translator
+
+BATCH_BYTES = 300_000
+"""Enough to keep the workers busy, and little to lose if the run is stopped."""
+SURE = 0.99
+"""A file whose language is less certain, such as a page of three words, is like the others."""
+SAMPLE = 2000
+"""Characters of each file from which its language is detected."""
+
+
+class Notice(NamedTuple):
+    file: Path
+    target: str
+    message: str
+    code: str = ""
+    place: str = ""
+
+
+@dataclass
+class Report:
+    written: list[Path] = field(default_factory=list)
+    removed: list[Path] = field(default_factory=list)
+    outdated: list[Path] = field(default_factory=list)
+    """Found by a check."""
+    current: int = 0
+    warnings: list[Notice] = field(default_factory=list)
+    errors: list[Notice] = field(default_factory=list)
+
+
+@dataclass
+class Project:
+    settings: Settings
+    translator: Callable[[], Translator] | None
+    """Called only if there is something to translate. None only checks, and writes nothing."""
+    existing: Existing = "refuse"
+    progress: Callable[[float], object] = lambda files: None
+    """Is told how many more files are done, which may be a fraction."""
+    report: Report = field(default_factory=Report)
+
+    def update(self, files: Sequence[File], folder: Path, request: FileRequest) -> None:
+        """For one target, whose outputs are in `folder`."""
+        record = _record_for(folder, files)
+        updates = [Update(file, record, request, self.settings, self.existing) for file in files]
+        try:
+            orphans = _find_orphans(record, files)
+            self._follow_moves(record, orphans, updates)
+            for batch in _batches(self._prepared(updates)):
+                self._translate(batch, request)
+                record.save()
+            for name in orphans:
+                self._remove(record, name, request.target)
+        finally:
+            record.save()
+
+    def _prepared(self, updates: Iterable[Update]) -> Iterator[Update]:
+        for update in updates:
+            needed = None
+            with self._reporting(update):
+                if not (needed := update.prepare()):
+                    self.report.current += 1
+            if needed and self.translator:
+                yield update
+                continue
+            if needed:
+                self.report.outdated.append(update.file.output)
+            self.progress(1)
+
+    def _translate(self, batch: list[Update], request: FileRequest) -> None:
+        with_work = [update for update in batch if update.renewal.blocks]
+        self._settle_languages(with_work, request)
+        for language, group in groupby(sorted(with_work, key=_language), _language):
+            self._run(list(group), request.model_copy(update={"source": language}))
+        for update in batch:
+            if not update.renewal.blocks:
+                self._save(update)
+                self.progress(1)
+
+    def _settle_languages(self, updates: list[Update], request: FileRequest) -> None:
+        """Once for each file, and from all its text, as a changed line alone might mislead."""
+        if not (updates and self.translator):
+            return
+        translator = self.translator()
+        translator.translate("", source=request.source, target=request.target)  # ends the run
+        unknown = [update for update in updates if not update.language]
+        if request.source.lower() != AUTO:
+            for update in unknown:
+                update.language = parse_language(request.source)
+        elif unknown:
+            texts = [" ".join(b.text for b in u.document.blocks)[:SAMPLE] for u in unknown]
+            found = [translator.detect(text).detections[0] for text in texts]
+            votes: defaultdict[str, float] = defaultdict(float)
+            for text, each in zip(texts, found, strict=True):
+                votes[each.language] += each.confidence * len(text)
+            usual = max(votes, key=votes.__getitem__)
+            for update, each in zip(unknown, found, strict=True):
+                update.language = each.language if each.confidence >= SURE else usual
+
+    def _run(self, updates: list[Update], request: FileRequest) -> None:
+        assert self.translator
+        translator, done = self.translator(), 0.0
+
+        def advance(share: float) -> None:
+            nonlocal done
+            self.progress((share - done) * len(updates))
+            done = share
+
+        changed = [replace(u.document, blocks=u.renewal.blocks, render=bytes) for u in updates]
+        try:
+            with translator.engine.job() as job:
+                translations = translator.run_documents(changed, request, job, advance)
+        except AttendoError as error:
+            advance(0)
+            return self._find_failing(updates, request, error)
+        advance(1)
+        for update, translation in zip(updates, translations, strict=True):
+            translation.render()  # which fills the blocks
+            self.report.warnings += (
+                Notice(
+                    update.file.source, request.target, each.message, each.code, each.place or ""
+                )
+                for each in summarize(translation).warnings
+                if not update.file.found_in or each.code != "nothing_to_translate"
+            )
+            self._save(update)
+        return None
+
+    def _find_failing(self, updates: list[Update], request: FileRequest, error: Exception) -> None:
+        if len(updates) > 1:
+            for update in updates:
+                self._run([update], request)
+            return
+        self.report.errors.append(Notice(updates[0].file.source, request.target, str(error)))
+        self.progress(1)
+
+    def _save(self, update: Update) -> None:
+        output, target = update.file.output, update.request.target
+        with self._reporting(update):
+            update.save()
+            self.report.written.append(output)
+            self.report.warnings += (Notice(output, target, n) for n in update.renewal.notes)
+
+    @contextmanager
+    def _reporting(self, update: Update) -> Iterator[None]:
+        try:
+            yield
+        except (AttendoError, OSError) as error:
+            # A folder of pages may well hold a mkdocs.yml.
+            if not (update.file.found_in and isinstance(error, NotALocaleFile)):
+                notice = Notice(update.file.source, update.request.target, str(error))
+                self.report.errors.append(notice)
+
+    def _follow_moves(self, record: Record, orphans: list[str], updates: list[Update]) -> None:
+        """A source that was only renamed takes its translation along."""
+        by_digest = {record.entries[name].source_digest: name for name in orphans}
+        for update in updates if orphans and self.translator else ():
+            with suppress(AttendoError, OSError):  # it is reported when the file is read again
+                output = update.file.output
+                if not output.exists() and (name := by_digest.pop(update.read_source()[1], None)):
+                    output.parent.mkdir(parents=True, exist_ok=True)
+                    (record.folder / name).rename(output)
+                    source = {"source": record.name_of(update.file.source)}
+                    moved = record.entries.pop(name).model_copy(update=source)
+                    record.entries[record.name_of(output)] = moved
+                    orphans.remove(name)
+
+    def _remove(self, record: Record, name: str, target: str) -> None:
+        output = record.folder / name
+        if not self.translator:
+            self.report.outdated.append(output)
+        elif record.entries[name].is_untouched(output.read_bytes()):
+            output.unlink()
+            del record.entries[name]
+            self.report.removed.append(output)
+        else:
+            message = "Its source is gone. It has corrections, so it is left for you to delete."
+            self.report.warnings.append(Notice(output, target, message))
+
+
+def _record_for(folder: Path, files: Sequence[File]) -> Record:
+    """A run on part of a project goes on with the whole project's record."""
+    for above in () if (folder / NAME).exists() else folder.resolve().parents:
+        if (above / NAME).exists():
+            record = Record(above)
+            if any(record.name_of(file.output) in record.entries for file in files):
+                return record
+    return Record(folder)
+
+
+def _find_orphans(record: Record, files: Sequence[File]) -> list[str]:
+    """Outputs whose source has gone from an input folder."""
+    folders = {file.found_in.resolve() for file in files if file.found_in}
+    outputs = {record.name_of(file.output) for file in files}
+    sources = {n: (record.folder / e.source).resolve() for n, e in record.entries.items()}
+    return [
+        name
+        for name, source in sources.items()
+        if name not in outputs and not source.exists() and not folders.isdisjoint(source.parents)
+        if (record.folder / name).is_file()
+    ]
+
+
+def _language(update: Update) -> str:
+    return update.language
+
+
+def _batches(updates: Iterable[Update]) -> Iterator[list[Update]]:
+    batch: list[Update] = []
+    size = 0
+    for update in updates:
+        batch.append(update)
+        size += update.size
+        if size >= BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    yield batch

@@ -1,0 +1,123 @@
+"""A second run translates what changed, and keeps what a person did to the rest."""
+
+import json
+import shutil
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.copying import say
+from tests.support.locale_samples import SAMPLES
+
+CUES = "1\n00:00:01,000 --> 00:00:02,000\n{}\n\n2\n00:00:09,000 --> 00:00:10,000\n{}\n"
+PAIRS = {
+    "a.md": "# Title\n\n{}\n\n```\ncode\n```\n\n- {}\n",
+    "table.md": "| {} | {} |\n|---|---|\n",
+    "a.mdx": "---\ntitle: {}\n---\n\n<Tabs>\n  {}\n</Tabs>\n",
+    "a.html": '<html lang="en"><p>{}</p><img alt="{}"><p>One<br>two</p>',
+    "a.xml": "<r><n>{}</n><n>{}</n></r>",
+    "a.txt": "{}\n{}\n",
+    "a.csv": "id,text,more\n1,{},{}\n",
+    "a.srt": CUES,
+    "a.vtt": "WEBVTT\n\n" + CUES.replace(",", "."),
+    "a.json": '{{"a": "{}", "b": "{}"}}',
+    "a.yml": "en:\n  a: {}\n  b: {}\n",
+    "a.pot": 'msgid "{}"\nmsgstr ""\n\nmsgid "{}"\nmsgstr ""\n',
+}
+
+
+@pytest.mark.parametrize("name", PAIRS)
+def test_only_what_changed_is_translated(site, name):
+    site[f"en/{name}"] = PAIRS[name].format("The car is red.", "The dog is old.")
+    site.run()
+    site.replace(f"de/{name}", say("The car is red."), "Der Wagen ist rot!")
+    corrected = site[f"de/{name}"]
+    assert (site.run().current, site.asked, site[f"de/{name}"]) == (1, [], corrected)
+    site.replace(f"en/{name}", "The dog is old.", "The cat is new.")
+    assert not site.run().errors
+    assert site.asked == ["The cat is new."]
+    expected = corrected.replace(say("The dog is old."), say("The cat is new."))
+    assert site[f"de/{name}"] == expected.replace("The dog is old.", "The cat is new.")
+    site.replace(f"en/{name}", "The car is red.", "The car is blue.")
+    site.run()
+    assert "Wagen" not in site[f"de/{name}"]
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_every_locale_format_keeps_a_correction(site, name):
+    site[f"en/{name}"] = SAMPLES[name]
+    site.run()
+    site.replace(f"de/{name}", say("The car"), "der Wagen.")
+    corrected = site[f"de/{name}"]
+    site[f"en/{name}"] += "\n"
+    assert len(site.run().written) == 1
+    assert (site.asked, site[f"de/{name}"].rstrip()) == ([], corrected.rstrip())
+
+
+def test_a_review_is_kept_and_a_changed_message_needs_a_new_one(site):
+    site["en/a.pot"] = PAIRS["a.pot"].format("The car", "The dog")
+    site.run()
+    site["de/a.pot"] = site["de/a.pot"].replace("#, fuzzy\n", "")
+    site.replace("en/a.pot", "dog", "cat")
+    site.run()
+    assert site["de/a.pot"].count("#, fuzzy") == 1
+    assert '#, fuzzy\nmsgid "The cat"' in site["de/a.pot"]
+
+
+def test_keys_may_be_rearranged_and_a_missing_one_is_out_of_date(site):
+    site["en/a.json"] = '{"a": "The car", "b": "The dog", "c": "The cat"}'
+    site.run()
+    site["de/a.json"] = '{\n "c": "Katze",\n "x": "Extra",\n "a": "Wagen"\n}'
+    assert site.run(check=True).outdated
+    (warning,) = site.run().warnings
+    assert "Extra" in warning.message
+    assert json.loads(site["de/a.json"]) == {"a": "Wagen", "b": say("The dog"), "c": "Katze"}
+
+
+def test_all_kinds_of_work_on_a_page_survive(site):
+    page = "One [link](a).\n\n```\n# the note\nrun(1)\n```\n\nTwo dogs.\n\nThree cats.\n\nFour.\n"
+    site["en/a.md"] = page
+    site.run()
+    site.replace("de/a.md", f"[{say('link')}](a)", "**neuer**\n[Verweis](a?de)")
+    site.replace("de/a.md", "# the note", "# der Hinweis")
+    site.replace("de/a.md", say("Two dogs."), f"> Eine Anmerkung dazu.\n\nDie {say('Two dogs.')}")
+    site.replace("de/a.md", say("Three cats.\n\n"), "")
+    expected = site["de/a.md"].replace(f"Die {say('Two dogs.')}", say("Five dogs."))
+    site["de/a.md"] = site["de/a.md"].replace("\n", "\r\n")
+    site["en/a.md"] = page.replace("Two", "Five").replace("(1)", "(2)").replace("One ", "One\n")
+    site.run()
+    assert site.asked == ["Five dogs."]
+    assert site["de/a.md"] == expected.replace("(1)", "(2)").replace("\n", "\r\n")
+
+
+def test_equal_paragraphs_keep_their_own_corrections(site):
+    site["en/a.md"] = "Open\n\nOne door\n\nOpen\n"
+    site.run()
+    site.replace("de/a.md", say("Open"), "Öffnen")
+    site.replace("de/a.md", say("Open"), "Offen")
+    site["en/a.md"] = "First\n\n" + site["en/a.md"]
+    site.run()
+    assert site["de/a.md"] == f"{say('First')}\n\nÖffnen\n\n{say('One door')}\n\nOffen\n"
+
+
+SENTENCES = [f"The {a} {b} sleeps." for a in ("red", "old", "big") for b in ("dog", "cat", "cow")]
+SOME = st.lists(st.sampled_from(SENTENCES), unique=True, min_size=1)
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.txt"])
+@settings(max_examples=15)
+@given(
+    versions=st.lists(SOME, min_size=2, max_size=3), corrected=st.sets(st.sampled_from(SENTENCES))
+)
+def test_corrections_follow_paragraphs_that_come_go_and_move(site, name, versions, corrected):
+    shutil.rmtree(site.folder / "de", ignore_errors=True)
+    known = {}
+    for version in versions:
+        site[f"en/{name}"] = "\n\n".join(version) + "\n"
+        site.run()
+        assert set(site.asked) == set(version) - known.keys()
+        known = {sentence: known.get(sentence, say(sentence)) for sentence in version}
+        assert site[f"de/{name}"] == "\n\n".join(known.values()) + "\n"
+        known |= {sentence: f"Korrigiert: {sentence}" for sentence in corrected & known.keys()}
+        site[f"de/{name}"] = "\n\n".join(known.values()) + "\n"
