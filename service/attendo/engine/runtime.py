@@ -81,8 +81,6 @@ class Session:
         options.enable_mem_pattern = False
         if not device.is_gpu:  # with shared allocators, WebGPU gives wrong results
             options.add_session_config_entry("session.use_env_allocators", "1")
-        # Without VNNI, products of 8-bit weights would saturate. This makes those unsigned.
-        options.add_session_config_entry("session.x64quantprecision", "1")
         options.log_severity_level = 4  # errors are raised; they need not be printed too
         path = graph_path(weights.folder, graph)
         try:
