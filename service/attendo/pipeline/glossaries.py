@@ -58,10 +58,10 @@ class Glossaries:
         return chosen
 
     def on(self, routes: Sequence[ModelRoute], terms: Mapping[str, str] | None) -> list[Glossary]:
-        merged = {}
+        merged, translated = {}, {route[:2] for route in routes if route.directions}
         for pair in {route[:2] for route in routes}:
             glossary = self._standing.get(pair, NONE)
-            if self._library and self._glossary_id is not None:
+            if self._library and self._glossary_id is not None and pair in translated:
                 stored = self._library.glossary(self._tenant, self._glossary_id, pair)
                 glossary = glossary.under(stored.entries) if glossary.entries else stored
             merged[pair] = glossary.under(terms) if terms else glossary
