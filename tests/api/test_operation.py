@@ -1,128 +1,124 @@
 """What an operator relies on."""
 
 import json
+import os
 import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
-import httpx
 import pytest
-from prometheus_client.parser import text_string_to_metric_families
 
 from attendo.api.service import Service
 from attendo.api.settings import ServerSettings
 from attendo.core.errors import Unavailable
-from tests.support import sentences
+from attendo.store.opening import Store
+from tests.support.copying import say
 from tests.support.process import BIN, Server
+from tests.support.serving import COMMAND, PAIR, accepted, eventually, metric, serving, slow_text
 
-SMALL = {"text": "The secret is late.", "source": "en", "target": "de"}
-LARGE = SMALL | {"text": sentences.ALL, "beam_size": 8}
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+SMALL = PAIR | {"text": "The secret is late."}
 
 
-def accepted(server):
-    return server.client.get("/health").json()["requests"]
-
-
-def metric(server, name, **labels):
-    families = text_string_to_metric_families(server.client.get("/metrics").text)
-    samples = (sample for family in families for sample in family.samples)
-    return sum(s.value for s in samples if s.name == name and labels.items() <= s.labels.items())
-
-
-@pytest.fixture(scope="module")
-def tight_server(bundle):
-    limits = "--queue-seconds", 0.5, "--deadline-seconds", 4, "--cache-size", 0, "--threads", 1
-    with Server("--model", bundle, *limits, "--cors-origins", "https://app.example") as server:
-        yield server
-
-
-@pytest.mark.parametrize("path", ["translate", "translate/stream", "score", "detect", "files"])
 @pytest.mark.parametrize(
     "headers", [{}, {"Authorization": "Bearer first-ke"}, {"Authorization": b"\xff"}]
 )
-def test_work_needs_a_key(locked_server, path, headers):
-    response = locked_server.client.post(f"/v1/{path}", json=SMALL, headers=headers)
-    assert (response.status_code, response.headers["www-authenticate"]) == (401, "Bearer")
+def test_only_the_routes_that_do_no_work_are_open(team, headers):
+    open_paths = set()
+    for path, methods in team.get("/openapi.json").json()["paths"].items():
+        for method in methods:
+            response = team.request(method, path, json=SMALL, headers=headers)
+            if (response.status_code, response.headers.get("www-authenticate")) != (401, "Bearer"):
+                open_paths.add(path)
+    facts = {"/v1/languages", "/v1/models", "/metrics"}
+    assert open_paths == facts | {"/health", "/health/live", "/health/ready"}
 
 
-def test_logs_carry_an_id_but_no_text_or_key(locked_server):
-    headers = {"Authorization": "Bearer second-key", "X-Request-ID": "trace-7"}
-    response = locked_server.client.post("/v1/translate", json=SMALL, headers=headers)
-    assert (response.status_code, response.headers["x-request-id"]) == (200, "trace-7")
-    locked_server.client.post("/translate?api_key=first-key&q=secret&source=en&target=secret")
-    locked_server.client.get("/secret")
-    eventually(lambda: '"status": 404' in locked_server.log)
-    lines = list(map(json.loads, locked_server.log.splitlines()))
-    assert any(line.get("request_id") == "trace-7" and line["status"] == 200 for line in lines)
-    for leak in "secret", "first-key", "second-key":
-        assert leak not in locked_server.log + locked_server.client.get("/metrics").text
+def test_cors_is_off_unless_asked_for(api, copying_bundle):
+    origin = "https://app.example"
+    with serving(copying_bundle, cors_origins=[origin]) as allowing:
+        for each, allowed in (api, None), (allowing, origin):
+            response = each.post("/v1/translate", json=SMALL, headers={"Origin": origin})
+            assert response.headers.get("access-control-allow-origin") == allowed
 
 
-def test_cors_is_off_unless_asked_for(server, tight_server):
-    for each, allowed in (server, None), (tight_server, "https://app.example"):
-        response = each.client.get("/v1/models", headers={"Origin": "https://app.example"})
-        assert response.headers.get("access-control-allow-origin") == allowed
-
-
-def test_metrics_count_the_work(server):
-    for _ in range(2):
-        server.client.post("/v1/translate", json=SMALL)
-    assert metric(server, "attendo_requests_total", route="/v1/translate", status="200") >= 2
-    assert metric(server, "attendo_sentences_total", outcome="cache_hit") >= 1
-    assert metric(server, "attendo_tokens_total", side="target") > 0
-    assert metric(server, "attendo_phase_seconds_count", phase="translate") >= 2
-    assert metric(server, "attendo_ready") == 1
-
-
-def test_a_full_queue_refuses_and_a_deadline_stops_work(tight_server):
-    post = tight_server.client.post
-    with ThreadPoolExecutor(2) as clients:
-        late = clients.submit(post, "/v1/translate", json=LARGE)
-        streamed = clients.submit(post, "/v1/translate/stream", json=LARGE | {"target": "fr"})
-        eventually(lambda: accepted(tight_server) == 2 or late.done() or streamed.done())
-        refusals = [post("/v1/translate", json=LARGE) for _ in range(2)]
-        assert tight_server.client.get("/health/ready").status_code == 200
-    assert any(r.status_code == 429 and int(r.headers["retry-after"]) >= 1 for r in refusals)
-    assert late.result().status_code == 504
-    assert "event: error" in streamed.result().text
-    assert post("/v1/translate", json=SMALL).status_code == 200
-
-
-def test_work_stops_when_its_client_leaves(tight_server):
-    before = metric(tight_server, "attendo_requests_total", status="499")
-    with pytest.raises(httpx.ReadTimeout):
-        tight_server.client.post("/v1/translate", json=LARGE, timeout=0.5)
-    eventually(lambda: metric(tight_server, "attendo_requests_total", status="499") == before + 1)
-    assert tight_server.client.get("/health").json()["waiting_sentences"] == 0
-
-
-def test_sigterm_finishes_accepted_requests(bundle):
-    with Server("--model", bundle) as server, ThreadPoolExecutor(1) as clients:
-        ask = SMALL | {"text": sentences.some(300)}
-        pending = clients.submit(server.client.post, "/v1/translate", json=ask)
-        eventually(lambda: accepted(server))
-        server.process.terminate()
-        eventually(lambda: server.client.get("/health/ready").status_code == 503)
-        assert server.client.post("/v1/translate", json=SMALL).status_code == 503
-        assert len(pending.result().json()["translations"]) == 300
-        assert server.process.wait(30) == 0
-
-
-def test_readiness_follows_loading_and_the_workers(bundle):
-    service = Service(ServerSettings(model=[str(bundle)]))
+def test_a_server_that_is_loading_says_so():
     with pytest.raises(Unavailable, match="still loading"):
-        service.translator  # noqa: B018
-    translator = service.load()
-    assert service.state == "ready"
-    translator.close()
-    assert service.state == "broken"
+        Service(ServerSettings(database="none")).translator  # noqa: B018
+
+
+@pytest.mark.slow
+def test_a_day_in_the_life(copying_bundle, tmp_path):
+    """It starts with no store, is given a key, and finishes its work when it is stopped."""
+    surroundings = {"XDG_DATA_HOME": str(tmp_path)}
+
+    def keys(*arguments):
+        command = [BIN / "attendo", "keys", *arguments]
+        return subprocess.check_output(command, env=os.environ | surroundings, text=True)
+
+    with (
+        Server("--model", copying_bundle, command=COMMAND, environment=surroundings) as server,
+        ThreadPoolExecutor(1) as clients,
+    ):
+        client = server.client
+        assert client.post("/v1/translate", json=SMALL).status_code == 200
+        assert client.get("/v1/jobs").json() == {"jobs": []}
+        assert (client.get("/health").json()["store"], list(tmp_path.iterdir())) == ("none", [])
+
+        key = keys("create", "shop", "--characters-per-month", "5000").removesuffix("\n")
+        assert client.post("/v1/translate", json=SMALL).status_code == 401
+        client.headers.update({"Authorization": f"Bearer {key}", "X-Request-ID": "trace-7"})
+        assert client.post("/v1/translate", json=SMALL).headers["x-request-id"] == "trace-7"
+        client.post(f"/translate?api_key={key}&q=secret&source=en&target=secret")
+        client.get("/secret")
+        assert metric(client, "attendo_requests_total", route="/v1/translate", status="200") == 2
+        assert metric(client, "attendo_key_requests_total", key="shop", status="200") == 1
+        assert metric(client, "attendo_tokens_total", side="target") > 0
+        assert metric(client, "attendo_ready") == 1
+        lines = list(map(json.loads, server.log.splitlines()))
+        wanted = {"request_id": "trace-7", "key": "shop", "status": 200}
+        assert any(wanted.items() <= line.items() for line in lines)
+        for leak in "secret", key:
+            assert leak not in server.log + client.get("/metrics").text
+
+        pending = clients.submit(client.post, "/v1/translate", json=PAIR | {"text": slow_text(20)})
+        eventually(lambda: accepted(client))
+        server.process.terminate()
+        eventually(lambda: client.get("/health/ready").status_code == 503)
+        assert client.post("/v1/translate", json=SMALL).status_code == 503
+        assert pending.result().json()["translations"][0]["text"] == say(slow_text(20))
+        assert server.process.wait(30) == 0
+    used = len(SMALL["text"] + slow_text(20))
+    assert keys("list").split()[-2:] == [str(used), "5000"]
+
+
+@pytest.mark.slow
+def test_a_job_survives_a_kill_and_a_clean_stop(copying_bundle, tmp_path):
+    database, text = f"sqlite:///{tmp_path}/store.db", slow_text(30)
+    with Server("--model", copying_bundle, "--database", database, command=COMMAND) as killed:
+        job = killed.client.post("/v1/jobs", files={"file": ("a.txt", text)}, data=PAIR).json()
+        path = f"/v1/jobs/{job['id']}"
+        eventually(lambda: killed.client.get(path).json()["state"] == "running")
+        killed.process.kill()
+    with serving(copying_bundle, database=database) as stopped:
+        eventually(lambda: stopped.get("/health").json()["waiting_sentences"])
+    assert Store(database).jobs.status("", job["id"]).state == "queued"
+    with serving(copying_bundle, database=database) as last:
+        eventually(lambda: last.get(path).json()["state"] == "done")
+        assert last.get(f"{path}/result").text == say(text)
+        assert last.get("/v1/usage").json()["characters"] == job["characters"] > 900
+
+
+def test_a_server_that_cannot_recover_fails_liveness_and_exits(copying_bundle):
+    with (
+        patch("attendo.api.server.BROKEN_SECONDS", 1),
+        patch("attendo.api.server.exit_within") as last_resort,
+        serving(copying_bundle) as api,
+    ):
+        assert api.get("/health/live").status_code == 200
+        api.service.loaded.close()  # which ends its workers
+        assert api.get("/health/live").status_code == 503
+        eventually(lambda: last_resort.called)
+        assert "died or stalled" in str(api.server.failure)
 
 
 def test_starts_from_the_cache_with_no_hub_and_no_torch(bundle, cache_dir):
@@ -134,8 +130,8 @@ def test_starts_from_the_cache_with_no_hub_and_no_torch(bundle, cache_dir):
     with Server(environment=environment | {"PYTHONPROFILEIMPORTTIME": "1"}) as server:
         assert server.client.post("/v1/translate", json=SMALL).status_code == 200
         assert "onnxruntime" in server.log
-        assert "torch" not in server.log
-        assert "huggingface" not in server.log
+        for library in "torch", "huggingface", "sqlalchemy":
+            assert library not in server.log
 
 
 def test_a_failed_start_is_one_message(server, bundle, tmp_path):
@@ -145,6 +141,7 @@ def test_a_failed_start_is_one_message(server, bundle, tmp_path):
             ["--model", tmp_path / "nothing", "--port", 0, "--cache-dir", tmp_path],
             "neither a folder",
         ),
+        (["--model", bundle, "--port", 0, "--database", "mysql://a"], "Write --database as"),
         (["--port", 70000], "port: Input should be less than"),
         (["--model", bundle, "--port", 0, "--device", "cuda:7"], "cuda"),
     ]:

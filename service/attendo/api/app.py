@@ -1,17 +1,27 @@
 """Puts the routes together."""
 
+from typing import Any
+
 from fastapi import FastAPI
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
 
-from attendo.api import files, health, native, pages
-from attendo.api.compat import deepl, libretranslate
+from attendo.api import collections, files, health, jobs, native, pages
+from attendo.api.compat import deepl, deepl_documents, deepl_glossaries, libretranslate
+from attendo.api.guard import Shortcut
 from attendo.api.logs import RequestLog
 from attendo.api.problems import diagnose
 from attendo.api.service import Service
 from attendo.core.errors import AttendoError
+
+ROUTERS = [
+    *(native.work, files.router, native.facts, jobs.router, *collections.ROUTERS),
+    *(health.router, pages.router),
+    *(libretranslate.work, libretranslate.uploads, libretranslate.facts),
+    *(deepl.router, deepl_glossaries.router, deepl_documents.router, deepl_documents.uploads),
+]
 
 
 def create_app(service: Service) -> FastAPI:
@@ -26,22 +36,30 @@ def create_app(service: Service) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.service = service
-    imitations = libretranslate.work, libretranslate.facts, deepl.router
-    for router in native.work, files.router, native.facts, health.router, pages.router, *imitations:
+    for router in ROUTERS:
         app.include_router(router)
+    app.add_middleware(Shortcut, routes=[route for router in ROUTERS for route in router.routes])
     if origins := service.settings.cors_origins:
         app.add_middleware(
             CORSMiddleware,
             allow_origins=origins,
-            allow_methods=["GET", "POST"],
+            allow_methods=["GET", "POST", "PUT", "PATCH", "DELETE"],
             allow_headers=["Authorization", "X-Request-ID"],
-            expose_headers=["Retry-After", "X-Request-ID"],
+            expose_headers=["Retry-After", "X-Request-ID", *files.HEADERS],
         )
     app.add_middleware(RequestLog)
-    if service.settings.api_keys:
-        document = app.openapi()
-        document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
-        document["security"] = [{"key": []}]
+    describe = app.openapi
+
+    def openapi() -> dict[str, Any]:
+        """A key may be made while the server runs."""
+        document = describe()
+        if service.accounts.locked:
+            scheme = {"type": "http", "scheme": "bearer"}
+            document["components"]["securitySchemes"] = {"key": scheme}
+            document["security"] = [{"key": []}]
+        return document
+
+    app.openapi = openapi  # type: ignore[method-assign]
     return app
 
 

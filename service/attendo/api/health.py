@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from attendo.api.service import State, service_of
 from attendo.schema import ModelInfo
+from attendo.store.accounts import StoreState
 
 VERSION = version("attendo")
 
@@ -16,7 +17,7 @@ router = APIRouter(tags=["Operation"])
 
 
 class Liveness(BaseModel):
-    status: Literal["alive"] = "alive"
+    status: Literal["alive", "broken"]
 
 
 class Readiness(BaseModel):
@@ -27,6 +28,7 @@ class Health(Readiness):
     version: str = VERSION
     requests: int
     """Accepted, and not yet answered."""
+    store: StoreState
     waiting_sentences: int = 0
     workers: int = 0
     healthy_workers: int = 0
@@ -34,16 +36,25 @@ class Health(Readiness):
     models: list[ModelInfo] = []
 
 
-@router.get("/health/live")
-async def live() -> Liveness:
-    """The process is alive."""
-    return Liveness()
+@router.get("/health/live", responses={503: {"model": Liveness}})
+async def live(http: Request, response: Response) -> Liveness:
+    """200 unless the server cannot recover, in which case it is about to exit."""
+    broken = service_of(http).state == "broken"
+    response.status_code = 503 if broken else 200
+    return Liveness(status="broken" if broken else "alive")
 
 
 @router.get("/health/ready", responses={503: {"model": Readiness}})
 async def ready(http: Request, response: Response) -> Readiness:
     """200 if the server is able to translate."""
-    state = service_of(http).state
+    service = service_of(http)
+    state = service.state
+    if (
+        state == "ready"
+        and not service.accounts.can_admit
+        and service.accounts.store_state != "opening"
+    ):
+        state = "starting"  # it has never been able to read the keys
     response.status_code = 200 if state == "ready" else 503
     return Readiness(status=state)
 
@@ -53,14 +64,16 @@ async def health(http: Request, response: Response) -> Health:
     """Readiness, with detail."""
     service = service_of(http)
     detail = Health(
-        status=(await ready(http, response)).status, requests=service.admission.requests
+        status=(await ready(http, response)).status,
+        requests=service.admission.requests,
+        store=service.accounts.store_state,
     )
     if translator := service.loaded:
         detail.waiting_sentences = translator.engine.queue.waiting
         detail.workers = len(translator.engine.workers)
         detail.healthy_workers = sum(worker.healthy for worker in translator.engine.workers)
         detail.models = translator.models().models
-        detail.device = detail.models[0].device
+        detail.device = next((model.device for model in detail.models), None)
     return detail
 
 

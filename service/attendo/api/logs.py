@@ -5,19 +5,24 @@ import re
 import sys
 import time
 import traceback
-import uuid
+from contextvars import ContextVar
+from functools import cache
+from random import getrandbits
+from typing import Any
 
 import structlog
-from starlette.datastructures import Headers
+from prometheus_client import Counter, Histogram
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from structlog.typing import ExcInfo
+from structlog.typing import EventDict, ExcInfo
 
 from attendo import metrics
 
 log = structlog.get_logger()
 
-_GIVEN_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
+_GIVEN_ID = re.compile(rb"[\w.-]{1,64}")
 _POLLED = "/health", "/metrics"
+
+_request_id = ContextVar("request_id", default="")
 
 
 def configure_logging(level: str) -> None:
@@ -28,7 +33,7 @@ def configure_logging(level: str) -> None:
         else structlog.processors.JSONRenderer()
     )
     processors: list[structlog.typing.Processor] = [
-        structlog.contextvars.merge_contextvars,
+        _add_request_id,
         structlog.processors.add_log_level,
         structlog.processors.TimeStamper("iso"),
         structlog.processors.ExceptionRenderer(_without_message),
@@ -44,6 +49,13 @@ def configure_logging(level: str) -> None:
         structlog.stdlib.ProcessorFormatter(renderer, foreign_pre_chain=processors)
     )
     logging.basicConfig(handlers=[libraries], level=logging.WARNING)
+    logging.getLogger("attendo").setLevel(level.upper())
+
+
+def _add_request_id(_: object, __: str, line: EventDict) -> EventDict:
+    if request_id := _request_id.get():
+        line["request_id"] = request_id
+    return line
 
 
 def _without_message(exc_info: ExcInfo) -> str:
@@ -59,16 +71,16 @@ class RequestLog:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        given = Headers(scope=scope).get("x-request-id", "")
-        request_id = given if _GIVEN_ID.fullmatch(given) else uuid.uuid4().hex
-        structlog.contextvars.bind_contextvars(request_id=request_id)
+        given = dict(scope["headers"]).get(b"x-request-id", b"")
+        request_id = given if _GIVEN_ID.fullmatch(given) else b"%032x" % getrandbits(128)
+        _request_id.set(request_id.decode())
         start, status = time.monotonic(), 500
 
         async def send_with_id(message: Message) -> None:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
-                message["headers"] = [*message["headers"], (b"x-request-id", request_id.encode())]
+                message["headers"] = [*message["headers"], (b"x-request-id", request_id)]
             await send(message)
 
         try:
@@ -76,7 +88,15 @@ class RequestLog:
         finally:
             seconds = time.monotonic() - start
             route = getattr(scope.get("route"), "path", "other")  # never what the client typed
-            metrics.REQUESTS.labels(route, status).inc()
-            metrics.REQUEST_SECONDS.labels(route).observe(seconds)
-            level = logging.DEBUG if route.startswith(_POLLED) else logging.INFO
-            log.log(level, "request", route=route, status=status, seconds=round(seconds, 4))
+            line = {"route": route, "status": status, "seconds": round(seconds, 4)}
+            _series(metrics.REQUESTS, route, status).inc()
+            _series(metrics.REQUEST_SECONDS, route).observe(seconds)
+            if (account := scope.get("account")) and account.name:
+                line["key"] = account.name
+                _series(metrics.KEY_REQUESTS, account.name, status).inc()
+            (log.debug if route.startswith(_POLLED) else log.info)("request", **line)
+
+
+@cache
+def _series(metric: Counter | Histogram, *labels: object) -> Any:
+    return metric.labels(*labels)

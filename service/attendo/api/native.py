@@ -7,7 +7,8 @@ from attendo import schema
 from attendo.api.guard import GuardedRoute
 from attendo.api.problems import WORK_FAILURES, documented
 from attendo.api.service import service_of
-from attendo.api.streaming import stream_translation
+from attendo.api.streaming import DOCUMENTED, stream_translation
+from attendo.api.usage import Usage, read_usage
 
 work = APIRouter(
     prefix="/v1",
@@ -24,11 +25,7 @@ async def translate(request: schema.TranslateRequest, http: Request) -> schema.T
     return await service_of(http).translate(http, request)
 
 
-@work.post(
-    "/translate/stream",
-    response_class=StreamingResponse,
-    responses={200: {"content": {"text/event-stream": {}}}},
-)
+@work.post("/translate/stream", **DOCUMENTED)
 async def stream(request: schema.TranslateRequest, http: Request) -> StreamingResponse:
     """Server-sent events: each `sentence`, each text's `translation`, then `done` or `error`."""
     return await stream_translation(http, request)
@@ -40,13 +37,20 @@ async def score(request: schema.ScoreRequest, http: Request) -> schema.Translati
     service = service_of(http)
     translator, cost = service.translator, service.weigh(request.text)
     cost += service.weigh(request.translation)
-    return await service.run(http, cost, lambda job: translator.run_score(request, job))
+    with service.charge(http, request.text):
+        return await service.run(http, cost, lambda job: translator.run_score(request, job))
 
 
 @work.post("/detect")
 async def detect(request: schema.TextRequest, http: Request) -> schema.Detections:
     """Each text's language. Short or ambiguous text leans to the served source languages."""
     return await service_of(http).detect(http, request)
+
+
+@work.get("/usage")
+async def usage(http: Request) -> Usage:
+    """The caller's characters this month, and its quota."""
+    return await read_usage(http)
 
 
 @facts.get("/languages")

@@ -45,8 +45,9 @@ async def reference() -> FileResponse:
 @router.get("/playground/settings")
 async def settings(http: Request) -> dict[str, object]:
     """What the page has to know before its first request."""
-    locked = bool(service_of(http).settings.api_keys)
+    service = service_of(http)
     return {
-        "locked": locked,
+        "locked": service.accounts.locked,
+        "store": service.store.is_usable,
         "extensions": [suffix for each in FORMATS for suffix in each.suffixes],
     }

@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from attendo.core import errors
+from attendo.store.records import NoStore
 
 log = structlog.get_logger()
 
@@ -19,6 +20,7 @@ CLIENT_LEFT = 499
 
 STATUSES: dict[type[Exception], int] = {
     errors.TooLarge: 413,
+    errors.NotFound: 404,
     errors.InvalidRequest: 422,
     errors.Unauthorized: 401,
     errors.Overloaded: 429,
@@ -26,6 +28,7 @@ STATUSES: dict[type[Exception], int] = {
     errors.ModelError: 503,
     errors.DeadlinePassed: 504,
     errors.Cancelled: CLIENT_LEFT,
+    NoStore: 501,
 }
 """The first that fits is taken."""
 
@@ -57,12 +60,12 @@ class Failure(NamedTuple):
 
 def diagnose(error: BaseException) -> Failure:
     if isinstance(error, RequestValidationError):
-        return _diagnose_body(error)
+        return Failure(422, errors.explain(error.errors()))
+    if isinstance(error, MemoryError):
+        error = errors.Unavailable("The server is short of memory. Try again shortly.")
     if isinstance(error, HTTPException):
-        if isinstance(error.__cause__, errors.AttendoError):
+        if isinstance(error.__cause__, errors.AttendoError | HTTPException):
             return diagnose(error.__cause__)
-        if isinstance(error.__cause__, UnicodeDecodeError):
-            return Failure(400, "The body is not valid UTF-8.")
         advice = ". /docs lists the routes." if error.status_code in (404, 405) else ""
         return Failure(error.status_code, error.detail + advice, error.headers or {})
     for kind, status in STATUSES.items():
@@ -79,6 +82,7 @@ def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
 
 
 WORK_FAILURES = documented(400, 401, 413, 415, 422, 429, 503, 504)
+STORE_FAILURES = documented(401, 404, 413, 422, 429, 501, 503)
 
 
 def _headers(error: BaseException) -> dict[str, str]:
@@ -87,13 +91,3 @@ def _headers(error: BaseException) -> dict[str, str]:
     if isinstance(error, errors.Unavailable):
         return {"Retry-After": "1"}
     return {"WWW-Authenticate": "Bearer"} if isinstance(error, errors.Unauthorized) else {}
-
-
-def _diagnose_body(error: RequestValidationError) -> Failure:
-    first = error.errors()[0]
-    if first["type"] == "json_invalid":
-        cause, place = first["ctx"]["error"], first["loc"][-1]
-        return Failure(400, f"The body is not valid JSON: {cause} (character {place}).")
-    if isinstance(error.body, bytes):
-        return Failure(415, "Send JSON, with the header 'Content-Type: application/json'.")
-    return Failure(422, errors.explain(error.errors()))

@@ -2,14 +2,18 @@
 
 import asyncio
 import gc
+import os
 import socket
 import threading
 import time
+from contextlib import suppress
+from typing import cast
 
 import structlog
 import uvicorn
 
 from attendo.api.app import create_app
+from attendo.api.connections import Connection, sweep
 from attendo.api.logs import configure_logging
 from attendo.api.service import Service
 from attendo.api.settings import ServerSettings
@@ -23,11 +27,21 @@ KEEP_ALIVE_SECONDS = 75
 SENDING_SECONDS = 5
 """After draining, for the last answers to be sent."""
 
+BROKEN_SECONDS = 5
+"""Liveness fails for this long before the exit. A machine that had only been asleep recovers."""
+
+EXIT_SECONDS = 5
+
+TICKS_PER_SWEEP = 5
+"""uvicorn ticks ten times a second."""
+
 
 class Server(uvicorn.Server):
     def __init__(self, service: Service) -> None:
         config = uvicorn.Config(
             create_app(service),
+            http=Connection,
+            proxy_headers=False,  # nothing uses a client's address
             ws="none",
             lifespan="off",
             log_config=None,
@@ -39,6 +53,7 @@ class Server(uvicorn.Server):
         super().__init__(config)
         self.service = service
         self.failure: Exception | None = None
+        self._broken_since: float | None = None
 
     def load_models(self, url: str) -> None:
         try:
@@ -53,6 +68,24 @@ class Server(uvicorn.Server):
             )
         log.info("ready", url=url, workers=len(translator.engine.workers))
 
+    async def on_tick(self, counter: int) -> bool:
+        if counter % TICKS_PER_SWEEP == 0:
+            connections = cast(set[Connection], self.server_state.connections)
+            sweep(connections, self.service.settings)
+            self._exit_if_broken()
+        return await super().on_tick(counter)
+
+    def _exit_if_broken(self) -> None:
+        if self.service.state != "broken":
+            self._broken_since = None
+        elif self._broken_since is None:
+            self._broken_since = time.monotonic()
+        elif time.monotonic() - self._broken_since > BROKEN_SECONDS:
+            log.error("exiting", cause="A worker has died or stalled.")
+            self.failure = AttendoError("A worker has died or stalled.")
+            self.should_exit = True
+            exit_within(EXIT_SECONDS)
+
     def handle_exit(self, sig: int, frame: object) -> None:
         """uvicorn's own would raise the signal again, and a clean stop would look like a kill."""
         self.force_exit, self.should_exit = self.should_exit, True
@@ -61,17 +94,20 @@ class Server(uvicorn.Server):
         """The port stays open meanwhile, so that probes and new requests get a clear 503."""
         service = self.service
         service.draining = True
+        service.housekeeper.hand_back_jobs()
         if service.loaded:
             log.info("draining", requests=service.admission.requests)
-            end = time.monotonic() + service.settings.drain_seconds
+            end = time.monotonic() + (0 if self.failure else service.settings.drain_seconds)
             while service.admission.requests and time.monotonic() < end and not self.force_exit:
                 await asyncio.sleep(0.05)
-            service.loaded.close()
+            await asyncio.to_thread(service.loaded.close)
         await super().shutdown(sockets)
+        service.housekeeper.close()
 
 
 def serve(settings: ServerSettings) -> None:
     configure_logging(settings.log_level)
+    _allow_open_files()
     listener = _listen(settings.host, settings.port)
     host = f"[{settings.host}]" if ":" in settings.host else settings.host
     url = f"http://{host}:{listener.getsockname()[1]}"
@@ -81,6 +117,13 @@ def serve(settings: ServerSettings) -> None:
     server.run([listener])
     if server.failure:
         raise server.failure
+
+
+def exit_within(seconds: float) -> None:
+    """Threads that are stuck would hold up a clean exit for ever."""
+    last_resort = threading.Timer(seconds, os._exit, [1])
+    last_resort.daemon = True
+    last_resort.start()
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -93,3 +136,12 @@ def _listen(host: str, port: int) -> socket.socket:
         raise AttendoError(
             f"Cannot listen on {host}:{port}: {cause}. Choose another --port or --host."
         ) from error
+
+
+def _allow_open_files() -> None:
+    """The usual soft limit of 1,024 would be reached before --max-connections."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))

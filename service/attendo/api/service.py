@@ -1,4 +1,4 @@
-"""The translator as a server runs it: loaded in the background, with a bounded queue."""
+"""The translator as a server runs it: loaded in the background, with a queue and a store."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -8,40 +8,56 @@ from typing import Literal, TypeVar
 from starlette.requests import Request
 
 from attendo import metrics, schema
-from attendo.api.admission import Admission, estimate_effort
+from attendo.api.admission import Admission, Lane, estimate_effort
+from attendo.api.housekeeping import Housekeeper
 from attendo.api.settings import ServerSettings
-from attendo.core.errors import Cancelled, DeadlinePassed, TooLarge, Unavailable
+from attendo.api.supervision import Supervisor
+from attendo.core.errors import NotFound, StoreUnavailable, TooLarge, Unavailable
 from attendo.engine.job import Job
+from attendo.store.accounts import Accounts, Charge
+from attendo.store.library import FRESH_SECONDS, StoredLibrary
+from attendo.store.opening import Store
+from attendo.store.records import Account
 from attendo.translator import Translator
 
 T = TypeVar("T")
 
 State = Literal["starting", "ready", "draining", "broken"]
 
-REQUEST_THREADS = 256
-"""Each mostly waits for the engine. Requests past this many wait for a thread."""
-
 WHY_NOT = {
     "starting": "The models are still loading. Try again shortly.",
     "draining": "The server is shutting down. Try again, on another replica if there is one.",
-    "broken": "A worker has died or stalled. Restart the server.",
+    "broken": "A worker has died or stalled, so the server is about to exit.",
 }
+
+STORING_EFFORT = 500
+"""Nominal. What bounds this work is the room for uploads."""
+
+STORE_THREADS = 4
+STORE_SECONDS = 60
 
 
 class Service:
     def __init__(self, settings: ServerSettings) -> None:
         self.settings = settings
         self.admission = Admission(settings.queue_seconds)
+        self.store = Store(
+            settings.database, most_bytes=settings.max_stored_bytes, job_hours=settings.job_hours
+        )
+        self.accounts = Accounts(self.store, settings.api_keys)
+        self.library = StoredLibrary(self.store)
+        self.housekeeper = Housekeeper(self.store, self.accounts)
         self.draining = False
         self.loaded: Translator | None = None
-        self._threads = ThreadPoolExecutor(REQUEST_THREADS, "attendo-request")
+        self._store_threads = ThreadPoolExecutor(STORE_THREADS, "attendo-store")
         metrics.READY.set_function(lambda: self.state == "ready")
 
     def load(self) -> Translator:
-        translator = Translator(settings=self.settings)
+        self.housekeeper.start()
+        translator = Translator(settings=self.settings, library=self.library)
         translator.warm_up()
         metrics.QUEUE_SENTENCES.set_function(lambda: translator.engine.queue.waiting)
-        self.loaded = translator
+        self.loaded = self.housekeeper.translator = translator
         return translator
 
     @property
@@ -54,23 +70,22 @@ class Service:
 
     @property
     def translator(self) -> Translator:
-        if self.loaded is None or self.state != "ready":
-            raise Unavailable(WHY_NOT[self.state])
+        if (state := self.state) != "ready" or self.loaded is None:
+            raise Unavailable(WHY_NOT[state])
         return self.loaded
 
     async def translate(
         self, http: Request, request: schema.TranslateRequest
     ) -> schema.Translations:
-        translator, cost = self.translator, self.weigh_request(request)
-        return await self.run(http, cost, lambda job: translator.run_translate(request, job))
+        translator = self.translator
+        cost = self.weigh(request.text, translator.beam_size(request))
+        with self.charge(http, request.text):
+            return await self.run(http, cost, lambda job: translator.run_translate(request, job))
 
     async def detect(self, http: Request, request: schema.TextRequest) -> schema.Detections:
         translator = self.translator
         cost = self.weigh(request.text) / 50  # no model runs
         return await self.run(http, cost, lambda _: translator.detect(request.text))
-
-    def weigh_request(self, request: schema.TranslateRequest) -> float:
-        return self.weigh(request.text, self.translator.beam_size(request))
 
     def weigh(self, texts: Sequence[str], beam_size: int = 1) -> float:
         """The effort that the texts will take, if they are within the limits."""
@@ -83,27 +98,54 @@ class Service:
                     f"The request has {count:,} {unit}, and the limit is {limit:,}. "
                     "Send it in parts."
                 )
-        return estimate_effort(sum(len(text.encode()) for text in texts), len(texts), beam_size)
+        return estimate_effort(len("".join(texts).encode()), len(texts), beam_size)
 
-    async def run(self, http: Request, cost: float, work: Callable[[Job], T]) -> T:
+    def charge(self, http: Request, texts: Sequence[str] = ()) -> Charge:
+        """To be used in a `with` at once."""
+        charge = Charge(self.accounts, account_of(http))
+        charge.add(sum(map(len, texts)))
+        return charge
+
+    async def run(
+        self, http: Request, cost: float, work: Callable[[Job], T], lane: Lane | None = None
+    ) -> T:
         """Do `work` on a thread, until it ends, its deadline passes or its client leaves."""
-        engine, seconds = self.translator.engine, self.settings.deadline_seconds
-        loop = asyncio.get_running_loop()
+        engine, owner = self.translator.engine, account_of(http).owner
+        lane = lane or self.admission.lane_for(cost)
+        accepted = self.admission.accept(lane, owner, cost, engine.pace)
+        try:
+            with engine.job(owner) as job:
+                supervisor = Supervisor(http, job, self.settings.deadline_seconds)
+                return await supervisor.run(work, lane.turns[owner], lane.threads)
+        finally:
+            lane.accepted.give_back(owner, accepted)
 
-        def start(job: Job) -> T:
-            job.raise_if_cancelled()
-            return work(job)
+    async def store_upload(self, http: Request, work: Callable[[Job], T]) -> T:
+        """For work that reads or writes a whole file, but runs no model."""
+        return await self.run(http, STORING_EFFORT, work, self.admission.storing)
 
-        with self.admission.place(cost, engine.pace), engine.job() as job:
-            late = DeadlinePassed(f"The request took over {seconds:g} s. Send it in parts.")
-            deadline = loop.call_later(seconds, job.cancel, late)
-            watcher = asyncio.create_task(_cancel_on_disconnect(http, job))
-            try:
-                return await loop.run_in_executor(self._threads, start, job)
-            finally:
-                deadline.cancel()
-                watcher.cancel()
-                job.cancel()  # in case its thread is still waiting
+    async def in_store(self, work: Callable[[Store], T]) -> T:
+        """For brief work. An outage can hold up only these few threads."""
+        future = asyncio.get_running_loop().run_in_executor(self._store_threads, work, self.store)
+        try:
+            return await asyncio.wait_for(future, STORE_SECONDS)
+        except TimeoutError:
+            raise StoreUnavailable("The database does not answer. Try again shortly.") from None
+
+    async def look_up(self, work: Callable[[Store], T]) -> T:
+        """Asking for one thing does not make the default store."""
+        if self.store.is_usable and not self.store.exists:
+            raise NotFound("Nothing has been stored yet.")
+        return await self.in_store(work)
+
+    async def listing(self, work: Callable[[Store], list[T]]) -> list[T]:
+        return await self.in_store(work) if self.store.exists else []
+
+    async def change(self, work: Callable[[Store], T]) -> T:
+        """Of a glossary or a memory. Once it returns, no replica goes by the old one."""
+        result = await self.look_up(work)
+        await asyncio.sleep(FRESH_SECONDS)
+        return result
 
 
 def service_of(http: Request) -> Service:
@@ -111,7 +153,7 @@ def service_of(http: Request) -> Service:
     return service
 
 
-async def _cancel_on_disconnect(http: Request, job: Job) -> None:
-    while (await http.receive())["type"] != "http.disconnect":
-        pass
-    job.cancel(Cancelled("The client disconnected."))
+def account_of(http: Request) -> Account:
+    """On a route that needs a key."""
+    account: Account = http.scope["account"]
+    return account

@@ -1,10 +1,13 @@
 """Server-sent events."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Coroutine
+from typing import Any
 
 from fastapi.sse import EventSourceResponse, format_sse_event
+from pydantic_core import to_json
 from starlette.requests import Request
+from starlette.responses import StreamingResponse
 
 from attendo import schema
 from attendo.api.problems import diagnose
@@ -13,27 +16,28 @@ from attendo.engine.job import Job
 
 HEADERS = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
 
+DOCUMENTED: dict[str, Any] = {
+    "response_class": StreamingResponse,
+    "responses": {200: {"content": {"text/event-stream": {}}}},
+}
 
-async def stream_translation(
-    http: Request, request: schema.TranslateRequest
-) -> EventSourceResponse:
+Emit = Callable[[str, object], None]
+"""Sends an event's name and data, from any thread."""
+
+
+async def event_stream(produce: Callable[[Emit], Coroutine[Any, Any, None]]) -> EventSourceResponse:
     """A failure before the first event has its own status. A later one is an event."""
-    service, loop = service_of(http), asyncio.get_running_loop()
-    translator, cost = service.translator, service.weigh_request(request)
-    ready: asyncio.Queue[bytes | None] = asyncio.Queue()
+    loop, ready = asyncio.get_running_loop(), asyncio.Queue[bytes | None]()
 
-    def work(job: Job) -> None:
-        for event in translator.run_stream(request, job):
-            name = "sentence" if isinstance(event, schema.SentenceEvent) else "translation"
-            message = format_sse_event(event=name, data_str=event.model_dump_json())
-            loop.call_soon_threadsafe(ready.put_nowait, message)
+    def emit(name: str, data: object) -> None:
+        loop.call_soon_threadsafe(ready.put_nowait, _event(name, data))
 
     def on_done(task: asyncio.Task[None]) -> None:
         if not task.cancelled():
             task.exception()  # seen, even if the client has left
-        ready.put_nowait(None)
+        loop.call_soon(ready.put_nowait, None)
 
-    working = asyncio.create_task(service.run(http, cost, work))
+    working = asyncio.create_task(produce(emit))
     working.add_done_callback(on_done)
     if (first := await ready.get()) is None:
         working.result()
@@ -42,11 +46,31 @@ async def stream_translation(
         while message is not None:
             yield message
             message = await ready.get()
-        if error := working.exception():
-            yield format_sse_event(
-                event="error", data_str=diagnose(error).problem.model_dump_json()
-            )
-        else:
-            yield format_sse_event(event="done", data_str="{}")
+        error = working.exception()
+        yield _event("error", diagnose(error).problem) if error else _event("done", {})
 
     return EventSourceResponse(events(first), headers=HEADERS)
+
+
+async def stream_translation(
+    http: Request, request: schema.TranslateRequest
+) -> EventSourceResponse:
+    service = service_of(http)
+    translator = service.translator
+    cost = service.weigh(request.text, translator.beam_size(request))
+
+    async def produce(emit: Emit) -> None:
+        def work(job: Job) -> None:
+            for event in translator.run_stream(request, job):
+                charge.is_due = True  # or hanging up before the last event would make it free
+                is_sentence = isinstance(event, schema.SentenceEvent)
+                emit("sentence" if is_sentence else "translation", event)
+
+        with service.charge(http, request.text) as charge:
+            await service.run(http, cost, work)
+
+    return await event_stream(produce)
+
+
+def _event(name: str, data: object) -> bytes:
+    return format_sse_event(event=name, data_str=to_json(data).decode())

@@ -1,30 +1,29 @@
-"""DeepL's protocol, without its stored glossaries and document jobs."""
+"""DeepL's protocol for text, languages and usage."""
 
 from typing import Any, Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict
 
 from attendo import schema
+from attendo.api.bodies import LimitedRequest
 from attendo.api.compat import parameters
 from attendo.api.guard import GuardedRoute
 from attendo.api.problems import diagnose
 from attendo.api.service import service_of
-from attendo.core.errors import InvalidRequest
+from attendo.api.usage import read_usage
+from attendo.core.errors import InvalidRequest, QuotaSpent
 from attendo.core.languages import language_name
-from attendo.settings import Several
 
 SPLITS = {"0": "none", "1": "lines", "nonewlines": "paragraphs"}
-STATUSES = {401: 403, 422: 400}
+STATUSES = {401: 403, 422: 400, 501: 400}
+QUOTA_EXCEEDED = 456
 
 VARIANTS = {"en": ["en-GB", "en-US"], "pt": ["pt-BR", "pt-PT"], "zh": ["zh-Hans"], "no": ["nb"]}
 """The clients insist on some of these as targets."""
 
-UNSUPPORTED = [
-    *("glossary_id", "glossary_ids", "style_id", "custom_instructions", "translation_memory_id"),
-    *("splitting_tags", "non_splitting_tags"),
-]
+UNSUPPORTED = "style_id", "custom_instructions"
 """Each would change the result, so none may be ignored."""
 
 UNLIMITED = 10**12
@@ -36,57 +35,87 @@ class Route(GuardedRoute):
     def refuse(self, error: Exception) -> Response:
         failure = diagnose(error)
         status = STATUSES.get(failure.status, failure.status)
+        if isinstance(error, QuotaSpent):
+            status = QUOTA_EXCEEDED
         return JSONResponse({"message": failure.problem.detail}, status, failure.headers)
 
 
 router = APIRouter(route_class=Route, include_in_schema=False)
 
 
-class Translate(BaseModel):
+class Options(BaseModel):
+    """Those that text and documents share."""
+
     model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
 
-    text: list[str]
     target_lang: str
     source_lang: str = ""
+    formality: Literal["default", "more", "less", "prefer_more", "prefer_less"] = "default"
+    glossary_id: str = ""
+    glossary_ids: parameters.Names = []
+    translation_memory_id: str = ""
+
+    def native(self) -> dict[str, Any]:
+        if self.formality in ("more", "less"):
+            raise InvalidRequest("'formality' is not supported for given 'target_lang'.")
+        for name in UNSUPPORTED:
+            if (self.model_extra or {}).get(name):
+                raise InvalidRequest(f"Value for '{name}' not supported.")
+        glossaries = [*filter(None, [self.glossary_id]), *self.glossary_ids]
+        if len(glossaries) > 1:
+            raise InvalidRequest("A request may have one glossary.")
+        return {
+            "source": self.source_lang or schema.AUTO,
+            "target": self.target_lang,
+            "glossary_id": glossaries[0] if glossaries else None,
+            "memory_id": self.translation_memory_id or None,
+        }
+
+
+class Translate(Options):
+    text: parameters.Texts
     split_sentences: str | None = None
     tag_handling: Literal["xml", "html", ""] = ""
-    ignore_tags: Several = []
-    formality: Literal["default", "more", "less", "prefer_more", "prefer_less"] = "default"
+    tag_handling_version: Literal["v1", "v2"] = "v1"
+    ignore_tags: parameters.Names = []
+    splitting_tags: parameters.Names = []
+    non_splitting_tags: parameters.Names = []
     outline_detection: bool = True
     model_type: str | None = None
 
     def request(self) -> schema.TranslateRequest:
-        refused = [name for name in UNSUPPORTED if (self.model_extra or {}).get(name)]
-        if self.formality in ("more", "less"):
-            raise InvalidRequest("'formality' is not supported for given 'target_lang'.")
-        if refused or not self.outline_detection:
-            raise InvalidRequest(f"Value for '{[*refused, 'outline_detection'][0]}' not supported.")
+        if not (self.outline_detection or self.splitting_tags):
+            raise InvalidRequest("Without 'outline_detection', give 'splitting_tags'.")
         if (split := SPLITS.get(self.split_sentences or "1")) is None:
             raise InvalidRequest("Value for 'split_sentences' not supported.")
         return schema.TranslateRequest.read(
             text=self.text,
-            source=self.source_lang or schema.AUTO,
-            target=self.target_lang,
             format=self.tag_handling or "text",
+            lenient=self.tag_handling_version == "v1",
             ignore_tags=self.ignore_tags,
+            splitting_tags=self.splitting_tags,
+            non_splitting_tags=self.non_splitting_tags,
             split=split,
+            **self.native(),
         )
 
 
 @router.post("/v2/translate")
-async def translate(http: Request) -> dict[str, Any]:
+async def translate(http: LimitedRequest) -> dict[str, Any]:
     asked = await parameters.read(http, Translate, repeated=["text"])
     result = await service_of(http).translate(http, asked.request())
-    model = {"model_type_used": "latency_optimized"} if asked.model_type else {}
+    details = {"model_type_used": "latency_optimized"} if asked.model_type else {}
+    if asked.tag_handling:
+        details["tag_handling_version"] = asked.tag_handling_version
     translations = [
         {"detected_source_language": t.source.upper(), "text": t.text, "billed_characters": size}
         for size, t in zip(map(len, asked.text), result.translations, strict=True)
     ]
-    return {"translations": [translation | model for translation in translations]}
+    return {"translations": [translation | details for translation in translations]}
 
 
 @router.api_route("/v2/languages", methods=["GET", "POST"])
-async def languages(http: Request) -> list[dict[str, Any]]:
+async def languages(http: LimitedRequest) -> list[dict[str, Any]]:
     router = service_of(http).translator.router
     side = (await parameters.given(http)).get("type", "source")
     if side not in ("source", "target"):
@@ -101,43 +130,30 @@ async def languages(http: Request) -> list[dict[str, Any]]:
 
 
 @router.get("/v3/languages")
-async def languages_by_resource(http: Request) -> list[dict[str, Any]]:
+async def languages_by_resource(http: LimitedRequest) -> list[dict[str, Any]]:
     router = service_of(http).translator.router
-    if (await parameters.given(http)).get("resource", "translate_text") != "translate_text":
+    stored = ("glossary", "translate_document") if service_of(http).store.is_usable else ()
+    resource = (await parameters.given(http)).get("resource", "translate_text")
+    if resource not in ("translate_text", *stored):
         return []
+    sources, targets = router.sources, router.targets
+    features = ["tag_handling", *stored[:1]]
     return [
         {
             "lang": code,
             "name": language_name(language),
-            "usable_as_source": language in router.sources and code == language,
-            "usable_as_target": language in router.targets,
+            "usable_as_source": language in sources and code == language,
+            "usable_as_target": language in targets,
             "status": "stable",
-            "features": {"tag_handling": {"status": "stable"}},
+            "features": {feature: {"status": "stable"} for feature in features},
         }
-        for language in sorted(router.sources | router.targets)
-        for code in [language, *VARIANTS.get(language, []) * (language in router.targets)]
+        for language in sorted(sources | targets)
+        for code in [language, *VARIANTS.get(language, []) * (language in targets)]
     ]
 
 
 @router.api_route("/v2/usage", methods=["GET", "POST"])
-async def usage() -> dict[str, int]:
-    """Nothing is billed, so nothing is counted."""
-    return {"character_count": 0, "character_limit": UNLIMITED}
-
-
-@router.get("/v2/glossary-language-pairs")
-async def glossary_pairs() -> dict[str, list[Any]]:
-    return {"supported_languages": []}
-
-
-@router.get("/v2/glossaries")
-@router.get("/v3/glossaries")
-async def glossaries() -> dict[str, list[Any]]:
-    return {"glossaries": []}
-
-
-@router.post("/v2/glossaries")
-@router.post("/v3/glossaries")
-@router.post("/v2/document")
-async def unsupported() -> None:
-    raise InvalidRequest("Stored glossaries and document jobs are not supported.")
+async def usage(http: LimitedRequest) -> dict[str, int]:
+    found = await read_usage(http)
+    limit = UNLIMITED if found.quota is None else found.quota
+    return {"character_count": found.characters, "character_limit": limit}

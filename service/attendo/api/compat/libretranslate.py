@@ -1,27 +1,35 @@
 """LibreTranslate's protocol, as of version 1.9."""
 
+import secrets
 from typing import Any, Literal
+from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
 from attendo import schema
+from attendo.api.bodies import LimitedRequest
 from attendo.api.compat import parameters
+from attendo.api.files import translate_file
 from attendo.api.guard import GuardedRoute
+from attendo.api.jobs import result_of
 from attendo.api.problems import diagnose
-from attendo.api.service import service_of
-from attendo.core.errors import InvalidRequest, Unauthorized
+from attendo.api.service import account_of, service_of
+from attendo.api.uploads import translated_name
+from attendo.core.errors import InvalidRequest, NotFound, QuotaSpent, Unauthorized
 from attendo.core.languages import language_name
+from attendo.formats.registry import FORMATS
+from attendo.store.records import Outcome
 
-OLD_CODES = {"zt": "zh-Hant", "pb": "pt"}
+OLD_CODES = {"zt": "zh-Hant", "pb": "pt-BR"}
 
 SPELLINGS = {"zh": ["zh-Hans"], "no": ["nb"], "he": ["iw"], "fil": ["tl"], "pt": ["pt-BR"]}
 """Clients look for their own spelling of a language in the list, so it has them all."""
 
 
 class Route(GuardedRoute):
-    async def key(self, http: Request) -> str:
+    async def key(self, http: LimitedRequest) -> str:
         if key := (await parameters.given(http)).get("api_key") or await super().key(http):
             return str(key)
         raise InvalidRequest("This server needs an API key. Send it as 'api_key'.")
@@ -29,10 +37,16 @@ class Route(GuardedRoute):
     def refuse(self, error: Exception) -> Response:
         if isinstance(error, Unauthorized):
             return JSONResponse({"error": "Invalid API key"}, 403)
+        if isinstance(error, QuotaSpent):  # as Mastodon reads this status
+            return JSONResponse({"error": str(error)}, 403)
         failure = diagnose(error)
         message = f"{'Slowdown: ' * (failure.status == 429)}{failure.problem.detail}"
         status = 400 if failure.status in (413, 422) else failure.status
         return JSONResponse({"error": message}, status, failure.headers)
+
+
+class UploadRoute(Route):
+    takes_files = True
 
 
 class OpenRoute(Route):
@@ -40,22 +54,30 @@ class OpenRoute(Route):
 
 
 work = APIRouter(route_class=Route, include_in_schema=False)
+uploads = APIRouter(route_class=UploadRoute, include_in_schema=False)
 facts = APIRouter(route_class=OpenRoute, include_in_schema=False)
 
 
 class Query(BaseModel):
-    q: str | list[str]
+    q: str | parameters.Texts
 
 
-class Translate(Query):
+class Languages(BaseModel):
     source: str
     target: str
+
+    def native(self) -> dict[str, Any]:
+        sides = {"source": self.source, "target": self.target}
+        return {side: OLD_CODES.get(code.lower(), code) for side, code in sides.items()}
+
+
+class Translate(Query, Languages):
     format: Literal["text", "html"] = "text"
     alternatives: int = 0
 
 
 @work.post("/translate")
-async def translate(http: Request) -> dict[str, Any]:
+async def translate(http: LimitedRequest) -> dict[str, Any]:
     asked = await parameters.read(http, Translate)
     if not asked.q:
         raise InvalidRequest("Invalid request: missing q parameter")
@@ -63,8 +85,7 @@ async def translate(http: Request) -> dict[str, Any]:
     alternatives = min(max(0, asked.alternatives), service.settings.max_beam_size - 1)
     request = schema.TranslateRequest.read(
         text=asked.q,
-        source=OLD_CODES.get(asked.source.lower(), asked.source),
-        target=OLD_CODES.get(asked.target.lower(), asked.target),
+        **asked.native(),
         format=asked.format,
         alternatives=alternatives if asked.format == "text" else 0,
     )
@@ -79,10 +100,37 @@ async def translate(http: Request) -> dict[str, Any]:
 
 
 @work.post("/detect")
-async def detect(http: Request) -> list[dict[str, Any]]:
+async def detect(http: LimitedRequest) -> list[dict[str, Any]]:
     texts = schema.TextRequest.read(text=(await parameters.read(http, Query)).q).text
     found = await service_of(http).detect(http, schema.TextRequest(text=[" ".join(texts)]))
     return [_detection(each.language, each.confidence) for each in found.detections]
+
+
+@uploads.post("/translate_file")
+async def translate_upload(http: LimitedRequest) -> dict[str, str]:
+    """The result is kept as a finished job. Its address is all that is needed to fetch it."""
+    service, owner, secret = service_of(http), account_of(http).owner, secrets.token_hex(16)
+    upload = await parameters.upload(http, **(await parameters.read(http, Languages)).native())
+    await service.in_store(lambda store: store.open())
+    result = await translate_file(http, upload)
+    stored = await service.in_store(
+        lambda store: store.jobs.add(
+            owner, upload.name, result.content, secret=secret, outcome=Outcome.of(result)
+        )
+    )
+    name = f"{stored.id}.{secret}.{translated_name(upload.name, result.target)}"
+    scheme = http.headers.get("x-forwarded-proto")
+    base = http.base_url.replace(scheme="https") if scheme == "https" else http.base_url
+    return {"translatedFileUrl": f"{base}download_file/{quote(name, safe='')}"}
+
+
+@facts.get("/download_file/{name}")
+async def download(name: str, http: Request) -> Response:
+    id, secret, *_ = [*name.split("."), ""]
+    status = await service_of(http).look_up(lambda store: store.jobs.status(None, id, secret))
+    if status.state != "done":
+        raise NotFound("There is no such file.")
+    return await result_of(http, status)
 
 
 @facts.get("/languages")
@@ -106,15 +154,17 @@ def languages(http: Request) -> list[dict[str, Any]]:
 @facts.get("/frontend/settings")
 def frontend_settings(http: Request) -> dict[str, Any]:
     service = service_of(http)
-    source, target, *_ = service.translator.router.routes[0]
+    offers = service.translator.router.routes
+    first = max(offers, key=lambda offer: (offer.installed, offer.source == "en"), default=None)
+    source, target = first[:2] if first else ("en", "en")
     return {
         "charLimit": service.settings.max_characters,
         "frontendTimeout": 500,
-        "apiKeys": bool(service.settings.api_keys),
-        "keyRequired": bool(service.settings.api_keys),
+        "apiKeys": service.accounts.locked,
+        "keyRequired": service.accounts.locked,
         "suggestions": False,
-        "filesTranslation": False,
-        "supportedFilesFormat": [],
+        "filesTranslation": service.store.is_usable,
+        "supportedFilesFormat": [suffix for each in FORMATS for suffix in each.suffixes],
         "language": {
             side: {"code": code, "name": language_name(code)}
             for side, code in (("source", source), ("target", target))

@@ -1,0 +1,20 @@
+-- A dump of a database in version 1, which every later release must open.
+BEGIN TRANSACTION;
+CREATE TABLE alembic_version ( version_num VARCHAR(32) NOT NULL, CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num) );
+INSERT INTO "alembic_version" VALUES('1');
+CREATE TABLE collections ( id TEXT NOT NULL, owner TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL, created DOUBLE NOT NULL, revision BIGINT NOT NULL, pairs TEXT NOT NULL, size BIGINT NOT NULL, PRIMARY KEY (id) );
+INSERT INTO "collections" VALUES('95eb584c-8d8a-4d5e-ad11-efe2b2a36c6d','622f26fd0943527257a554fa99588327','memory','UI',1.7990794087677822113e+09,0,'[{"source": "en", "target": "de", "entries": 1}]',10166);
+CREATE TABLE entries ( collection TEXT NOT NULL, digest BIGINT NOT NULL, source TEXT NOT NULL, target TEXT NOT NULL, text TEXT NOT NULL, translation TEXT NOT NULL, corrected BOOLEAN NOT NULL, revision BIGINT NOT NULL, PRIMARY KEY (collection, digest), FOREIGN KEY(collection) REFERENCES collections (id) ON DELETE CASCADE );
+INSERT INTO "entries" VALUES('95eb584c-8d8a-4d5e-ad11-efe2b2a36c6d',2346420174863451813,'en','de','Sign out','Abmelden',0,0);
+CREATE TABLE files ( job TEXT NOT NULL, content BLOB NOT NULL, PRIMARY KEY (job), FOREIGN KEY(job) REFERENCES jobs (id) ON DELETE CASCADE );
+INSERT INTO "files" VALUES('3e9ae80f-bb17-40c0-854e-e192e28d6382',X'54686520636174');
+CREATE TABLE jobs ( id TEXT NOT NULL, owner TEXT NOT NULL, name TEXT NOT NULL, request TEXT NOT NULL, characters BIGINT NOT NULL, state TEXT NOT NULL, progress DOUBLE NOT NULL, outcome TEXT NOT NULL, size BIGINT NOT NULL, lease DOUBLE NOT NULL, attempts INTEGER NOT NULL, created DOUBLE NOT NULL, expires DOUBLE NOT NULL, secret TEXT, token TEXT, PRIMARY KEY (id) );
+INSERT INTO "jobs" VALUES('3e9ae80f-bb17-40c0-854e-e192e28d6382','622f26fd0943527257a554fa99588327','a.txt','{"text":[],"target":"de"}',7,'queued',0.0,'{"source":null,"target":null,"media_type":null,"from_memory":null,"warnings":[],"error":null}',10032,0.0,0,1.79907940877414536471e+09,5.39907940877414512653e+09,NULL,NULL);
+CREATE TABLE keys ( owner TEXT NOT NULL, name TEXT NOT NULL, digest TEXT NOT NULL, created DOUBLE NOT NULL, revoked BOOLEAN NOT NULL, quota BIGINT, PRIMARY KEY (owner) );
+INSERT INTO "keys" VALUES('622f26fd0943527257a554fa99588327','shop','987c26eb0433fcbdfa2b17e222329900966c6a48ffa4703e79df7399cb65e42f',1.79907940876423501968e+09,0,1000);
+CREATE TABLE usage ( month TEXT NOT NULL, owner TEXT NOT NULL, writer TEXT NOT NULL, characters BIGINT NOT NULL, PRIMARY KEY (month, owner, writer) );
+INSERT INTO "usage" VALUES('2027-01','622f26fd0943527257a554fa99588327','w',12);
+CREATE INDEX ix_collections_owner ON collections (owner);
+CREATE INDEX ix_jobs_owner ON jobs (owner);
+CREATE INDEX ix_jobs_state ON jobs (state);
+COMMIT;
