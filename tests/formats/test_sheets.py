@@ -81,6 +81,8 @@ def test_only_the_text_of_cells_changes(scripted):
         ('=IF(A2="Late",1,0)', "Late"),
         ("=LEN(Sheet!A2)&'Sheet'!$A$4", "Open Late"),
         ("=VLOOKUP(A4,A3:B4,2,FALSE)", "Closed Late"),
+        ("=VLOOKUP(1,A1:C1,3)", "State"),
+        ("=COUNTIF(A2:A3,LEFT(B1,2))", "Open Closed Price"),
         ("=SUM(LEN(A2:A3))", "Open Closed"),
         ("=SUM(Jobs[Price])", "Price"),
         ("=INDEX(Jobs[[#Data],[State]],1)", "State Open Closed Late"),

@@ -20,16 +20,3 @@ _VALUE = regex.compile(
 def is_text(cell: str) -> bool:
     """True of "Open" and "Room 12", but not of numbers, dates, codes or formulas."""
     return not _VALUE.fullmatch(cell)
-
-
-def column_letters(column: int) -> str:
-    """Columns count from 1."""
-    letters = ""
-    while column > 0:
-        column, last = divmod(column - 1, 26)
-        letters = chr(ord("A") + last) + letters
-    return letters
-
-
-def column_number(letters: str) -> int:
-    return sum((ord(c) - ord("A") + 1) * 26**n for n, c in enumerate(reversed(letters.upper())))

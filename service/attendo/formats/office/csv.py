@@ -68,7 +68,7 @@ def _cells(text: str, start: int, separator: str) -> Iterator[_Cell]:
     )
     row = column = 1
     for match in pattern.finditer(text, start):
-        budget.spend(0.4)
+        budget.spend(0.5)
         cell, quoted = match.group("cell", "quoted")
         # Text after a closing quotation mark is taken as it is, but an open one swallows rows.
         if quoted is None and cell.startswith('"') and cell.count('"') % 2:

@@ -8,7 +8,7 @@ from lxml import etree
 
 from attendo.formats.office.elements import Element, beside, ensure, name_of
 from attendo.formats.office.reading import Reading
-from attendo.formats.office.runs import Dialect, Item, Mark, Text
+from attendo.formats.office.runs import Dialect, Item, Look, Mark, Text
 
 NAMESPACES = (
     "{http://schemas.openxmlformats.org/drawingml/2006/main}",
@@ -28,7 +28,7 @@ class DrawingRuns(Dialect):
             name = name_of(child)
             if name == "r":
                 if text := child.findtext(beside(child, "t")):
-                    yield Text(text, child, _look(child))
+                    yield Text(text, child, Look.of(child, UNSEEN_FORMATTING))
             elif name == "br":
                 yield Mark(child, "boundary")
             elif name not in ("pPr", "endParaRPr"):
@@ -45,12 +45,6 @@ class DrawingRuns(Dialect):
             run.extend(map(copy.copy, () if item.run is None else item.run.iterchildren("{*}rPr")))
             etree.SubElement(run, beside(run, "t")).text = item.text
         parent.extend(last)
-
-
-def _look(run: Element) -> tuple[object, ...]:
-    shown = (e for properties in run.iterchildren("{*}rPr") for e in properties.iter("*"))
-    looks = ((e.tag, *(a for a in e.items() if a[0] not in UNSEEN_FORMATTING)) for e in shown)
-    return tuple(look for look in looks if len(look) > 1 or not str(look[0]).endswith("}rPr"))
 
 
 def named(*names: str) -> list[str]:

@@ -6,11 +6,12 @@ from functools import partial
 from attendo.formats import budget
 from attendo.formats.document import Document
 from attendo.formats.office import drawings
-from attendo.formats.office.cells import column_letters, is_text
+from attendo.formats.office.areas import Area, parse_area
+from attendo.formats.office.cells import is_text
 from attendo.formats.office.elements import Element, name_of, number
 from attendo.formats.office.excel_sheet import Sheet
 from attendo.formats.office.excel_strings import CellRuns, escape, text_of, unescape
-from attendo.formats.office.formulas import Area, Formulas, parse_area, warn_of_kept
+from attendo.formats.office.formulas import Formulas, warn_of_kept
 from attendo.formats.office.package import BYTES_IN_A_PART, Package, relationship_id
 from attendo.formats.office.reading import Reading
 from attendo.formats.office.runs import Text
@@ -68,7 +69,7 @@ class _Workbook:
         for listed in self._package.tree(self._main).iterfind("{*}sheets/{*}sheet"):
             link = links.get(relationship_id(listed))
             if link and self.reading.is_new(link.part):
-                yield Sheet(self._package, link.part, listed.get("name", ""))
+                yield Sheet(self._package, link.part, listed.get("name", "")[:100])
 
     def _find_cells(self) -> Iterator[tuple[Area, Element]]:
         roots = self._related(self._main, "sharedStrings")
@@ -103,7 +104,7 @@ class _Workbook:
         kept: dict[str, str] = {}
         for string, text in self._texts.items():
             area = firsts[string]
-            place = f"{names[area.sheet]}!{column_letters(area.left)}{area.top}"
+            place = area.place(names[area.sheet])
             if is_text(text) and text.casefold() in self.reading.kept:
                 kept.setdefault(text, place)
             elif is_text(text):
@@ -141,15 +142,15 @@ class _Workbook:
             name = text_of(header)
             if name.casefold() != _name(column).casefold() and name.casefold() in taken:
                 name = _name(column)
-                CellRuns().fill(header, [Text(name, None, None)])
+                CellRuns().fill(header, [Text(name, None)])
             taken.add(name.casefold())
             column.set("name", escape(name, "\r\n\t"))
 
 
 def _columns(sheet: Sheet, table: Element) -> Iterator[tuple[Element, Area]]:
     whole = parse_area(table.get("ref", ""), sheet.name)
-    for index, column in enumerate(table.iterfind("{*}tableColumns/{*}tableColumn"), whole.left):
-        yield column, whole._replace(left=index, right=index)
+    for index, column in enumerate(table.iterfind("{*}tableColumns/{*}tableColumn")):
+        yield column, whole.column(index)
 
 
 def _name(column: Element) -> str:

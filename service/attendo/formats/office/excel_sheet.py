@@ -6,9 +6,9 @@ from typing import NamedTuple
 import regex
 
 from attendo.formats import budget
-from attendo.formats.office.cells import column_number
+from attendo.formats.office.areas import Area, column_number, parse_area
 from attendo.formats.office.elements import Element, ensure, name_of, number
-from attendo.formats.office.formulas import Area, Formulas, parse_area
+from attendo.formats.office.formulas import Formulas
 from attendo.formats.office.package import Package, serialize
 
 # Nearly all of a large sheet is cells with a number, or the number of a shared string. As a tree
@@ -65,6 +65,8 @@ class Sheet:
                     choices = formula.strip('"').casefold().split(",")
                     budget.spend(len(choices) / 4)
                     formulas.literals.update(map(str.strip, choices))
+        for result in self.root.iterfind("{*}sheetData/{*}row/{*}c[@t='str']/{*}v"):
+            formulas.literals.add((result.text or "").casefold())  # another may search for it
         for choice in self.root.iter("{*}filter", "{*}customFilter"):
             formulas.literals.add(choice.get("val", "").casefold())
 

@@ -7,7 +7,7 @@ import regex
 from lxml import etree
 
 from attendo.formats.office.elements import XML_SPACE, Element, beside, name_of
-from attendo.formats.office.runs import Dialect, Mark, Text
+from attendo.formats.office.runs import Dialect, Look, Mark, Text
 
 _ESCAPE = regex.compile(r"_x(000[9ADad])_")
 """Excel's spelling of a tab or a line break, such as "_x000D_"."""
@@ -20,8 +20,7 @@ class CellRuns(Dialect):
         for child in parent.iterchildren("{*}t", "{*}r"):
             run = child if name_of(child) == "r" else None
             if text := child.text if run is None else child.findtext("{*}t"):
-                look = tuple((e.tag, *e.items()) for e in child.iterfind("{*}rPr/*"))
-                yield Text(unescape(text), run, look)
+                yield Text(unescape(text), run, Look.of(child))
 
     def fill(self, parent: Element, items: Iterable[Text | Mark]) -> None:
         texts = [item for item in items if isinstance(item, Text)]

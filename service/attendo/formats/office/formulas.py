@@ -8,23 +8,22 @@
 Formulas are in Excel's syntax.
 """
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
-from typing import NamedTuple
 
 import regex
 
 from attendo.formats import budget
-from attendo.formats.office.cells import column_number
+from attendo.formats.office.areas import ANY_SHEET, Area, parse_area, texts_within
 
-LAST_ROW, LAST_COLUMN = 2**24, 2**14
+Token = regex.Match[str]
 
 BLIND = {"SUM", "PRODUCT", "AVERAGE", "MEDIAN", "MIN", "MAX", "LARGE", "SMALL", "RANK", "SUBTOTAL"}
 BLIND |= {"STDEV", "VAR", "PERCENTILE", "QUARTILE", "COUNT", "COUNTA", "COUNTBLANK"}
 BLIND |= {"ISBLANK", "ISTEXT", "ISNUMBER", "ISERROR", "ROW", "ROWS", "COLUMN", "COLUMNS"}
 """Functions to which one text is as good as another."""
+CUTTING = {"LEFT", "RIGHT", "MID", "TRIM", "SUBSTITUTE", "REPLACE", "CONCAT", "CONCATENATE", "TEXT"}
+"""Functions that make new texts."""
 CRITERIA = {
     "COUNTIF": slice(1, 2),
     "SUMIF": slice(1, 2),
@@ -46,17 +45,8 @@ _TOKEN = regex.compile(
     | <> | [<>]= | \S""",
     regex.X,
 )
-_CELL = regex.compile(r"(?i)(\$?)([A-Z]*+)(\$?)(\d*+)")
 _COLUMN = regex.compile(r"(?:[^\[\]'@]|'.)++(?=\])")
 _NOT_EXACT = regex.compile(r"[*?]|^[<>](?!>)=?\p{L}")  # "Op*" and ">M", but not "<>Open" or ">5"
-
-
-class Area(NamedTuple):
-    sheet: str
-    top: int
-    left: int
-    bottom: int
-    right: int
 
 
 class Formulas:
@@ -78,7 +68,7 @@ class Formulas:
     def add(self, formula: str, sheet: str, over: Area | None = None, reads: bool = True) -> None:
         """`over` is the area that the formula is filled into, if not just one cell."""
         tokens = list(_tokenize(formula))
-        exact = not any(t[0] == "&" or _NOT_EXACT.search(t["literal"] or "") for t in tokens)
+        exact = all(map(_keeps_texts_whole, tokens))
         calls: list[tuple[str, int]] = []  # each open function, and the argument that it is at
         for index, token in enumerate(tokens):
             if token["function"] or token[0] in "({":
@@ -94,38 +84,22 @@ class Formulas:
                 before, after = tokens[max(0, index - 2) : index], tokens[index + 1 : index + 3]
                 call = calls[-1] if calls else ("", 0)
                 ignored = _ignores_text(call, before, after, exact) or not (reads or calls)
-                self._refer(token, sheet, over, reads=not ignored)
+                if not token["area"]:
+                    self._refer_by_name(token, reads=not ignored)
+                elif not ignored:
+                    named = (token["sheet"] or "").replace("''", "'")
+                    area = parse_area(token["area"], named or sheet, over)
+                    self._areas.update(_columns_read(area, call, tokens[index + 1 : index + 4]))
 
     def needed(self, cells: Iterable[tuple[Area, str]]) -> set[str]:
         """The case-folded texts that must stay, given the cells that have any. Call it last."""
         self._follow_names()
-        if not self._areas:
-            return self.literals
-        by_sheet: dict[str, dict[int, list[tuple[Area, str]]]] = defaultdict(dict)
-        for cell in cells:
-            area = cell[0]
-            budget.spend((area.right - area.left + 1) / 4)
-            for column in range(area.left, area.right + 1):
-                by_sheet[area.sheet].setdefault(column, []).append(cell)
-        read: dict[tuple[str, int], list[tuple[int, int]]] = defaultdict(list)
-        for area in self._areas:
-            # A range of sheets, as in Jan:Dec!A1, is taken for all of them.
-            for sheet in list(by_sheet) if ":" in area.sheet else [area.sheet]:
-                budget.spend(0.1 + len(by_sheet[sheet]) / 40)
-                for column in by_sheet[sheet]:
-                    if area.left <= column <= area.right:
-                        budget.spend(0.2)
-                        read[sheet, column].append((area.top, area.bottom))
-        texts = (t for (s, c), rows in read.items() for t in _within(sorted(rows), by_sheet[s][c]))
-        return self.literals | {text.casefold() for text in texts}
+        texts = texts_within(self._areas, cells) if self._areas else ()
+        return self.literals | {text.casefold() for text in set(texts)}
 
-    def _refer(self, token: regex.Match[str], sheet: str, over: Area | None, reads: bool) -> None:
-        table = (token["name"] or "").casefold()
-        if token["area"]:
-            if reads:
-                named = (token["sheet"] or "").replace("''", "'")
-                self._areas.add(parse_area(token["area"], named or sheet, over))
-            return
+    def _refer_by_name(self, token: Token, reads: bool) -> None:
+        table = token["name"].casefold()
+        budget.spend(len(token[0]) / 8)
         found = (regex.sub("'(.)", r"\1", c) for c in _COLUMN.findall(token["columns"] or ""))
         columns = [name.casefold() for name in found if not name.startswith("#")]
         self.literals.update(columns)
@@ -141,7 +115,7 @@ class Formulas:
             self._used = set()
             for name, reads in waiting:
                 for formula in self._names.get(name, ()):
-                    self.add(formula, ":", reads=reads)
+                    self.add(formula, ANY_SHEET, reads=reads)
             done |= waiting
             waiting = self._used - done
         for name, columns in self._columns.items():
@@ -150,31 +124,30 @@ class Formulas:
                     self._areas.add(area)
 
 
-def parse_area(reference: str, sheet: str, over: Area | None = None) -> Area:
-    """With `over`, it includes all that the reference comes to mean as it is filled in there."""
-    first, _, last = reference.partition(":")
-    corners = [_CELL.match(corner[:16]) for corner in (first, last or first)]
-    rows, columns = [], []
-    for corner in filter(None, corners):
-        fixed_column, letters, fixed_row, digits = corner.groups()
-        row, column = int(digits or 0), column_number(letters)
-        down = over.bottom - over.top if over and not fixed_row else 0
-        across = over.right - over.left if over and not fixed_column else 0
-        rows += [row, row + down] if digits else [1, LAST_ROW]
-        columns += [column, column + across] if letters else [1, LAST_COLUMN]
-    return Area(sheet.casefold(), min(rows), min(columns), max(rows), max(columns))
-
-
-def _tokenize(formula: str) -> Iterator[regex.Match[str]]:
+def _tokenize(formula: str) -> Iterator[Token]:
     for token in _TOKEN.finditer(formula):
         budget.spend(0.5)
         yield token
 
 
+def _keeps_texts_whole(token: Token) -> bool:
+    """If not, the formula may be searching for a text that it does not spell out."""
+    function = (token["function"] or "").upper()
+    return not (token[0] == "&" or function in CUTTING or _NOT_EXACT.search(token["literal"] or ""))
+
+
+def _columns_read(area: Area, call: tuple[str, int], after: list[Token]) -> list[Area]:
+    """VLOOKUP(A1, B:F, 3) reads only its table's first and third columns."""
+    index = regex.fullmatch(r",(\d{1,4})[,)]", "".join(token[0] for token in after))
+    if call == ("VLOOKUP", 1) and index:
+        return [area.column(0), area.column(int(index[1]) - 1)]
+    return [area]
+
+
 def _ignores_text(
     call: tuple[str, int],
-    before: list[regex.Match[str]],
-    after: list[regex.Match[str]],
+    before: list[Token],
+    after: list[Token],
     exact: bool,
 ) -> bool:
     """Whether a reference, between those tokens, matters only where it has a text that is kept."""
@@ -187,14 +160,6 @@ def _ignores_text(
     if function in CRITERIA:
         return exact and argument not in range(argument + 1)[CRITERIA[function]]
     return function.partition(".")[0] in BLIND
-
-
-def _within(rows: list[tuple[int, int]], cells: list[tuple[Area, str]]) -> Iterator[str]:
-    """The texts of one column's cells that lie in any of the sorted ranges of rows."""
-    tops, reach = [top for top, _ in rows], list(accumulate((bottom for _, bottom in rows), max))
-    for area, text in cells:
-        if (count := bisect_right(tops, area.bottom)) and reach[count - 1] >= area.top:
-            yield text
 
 
 def warn_of_kept(places: list[str]) -> list[tuple[str, str]]:

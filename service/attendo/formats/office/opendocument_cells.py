@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import regex
 
 from attendo.formats import budget
-from attendo.formats.office.cells import column_letters, is_text
+from attendo.formats.office.areas import ANY_SHEET, Area
+from attendo.formats.office.cells import is_text
 from attendo.formats.office.elements import Element, number
-from attendo.formats.office.formulas import Area, Formulas, warn_of_kept
+from attendo.formats.office.formulas import Formulas, warn_of_kept
 from attendo.formats.office.opendocument_runs import OFFICE, STYLE, TABLE, TEXT, OpenDocumentRuns
 from attendo.formats.office.reading import Reading
 from attendo.formats.office.runs import Text
@@ -41,8 +42,9 @@ def read_cells(reading: Reading, root: Element, runs: OpenDocumentRuns) -> dict[
     for cell, sheet, area in _cells(root):
         if formula := cell.get(f"{TABLE}formula"):
             formulas.add(_as_in_excel(formula), sheet)
+            formulas.literals.add(cell.get(f"{OFFICE}string-value", "").casefold())
         elif cell.get(f"{OFFICE}value-type", "string") == "string":
-            place = f"{sheet}!{column_letters(area.left)}{area.top}" if in_sheet else ""
+            place = area.place(sheet) if in_sheet else ""
             found.append((cell, area, _text_of(cell, runs) if in_sheet else "", place))
     if in_sheet:
         reading.kept |= formulas.needed((area, text) for _, area, text, _ in found)
@@ -92,7 +94,7 @@ def _formulas_outside_cells(root: Element) -> Formulas:
         meaning = named.get(f"{TABLE}expression") or f"[{named.get(f'{TABLE}cell-range-address')}]"
         formulas.define(named.get(f"{TABLE}name", ""), _as_in_excel(meaning))
     for element in root.iter(*CONDITIONS):
-        formulas.add(_as_in_excel(element.get(CONDITIONS[element.tag], "")), ":")
+        formulas.add(_as_in_excel(element.get(CONDITIONS[element.tag], "")), ANY_SHEET)
     formulas.literals.update(e.get(CHOICES[e.tag], "").casefold() for e in root.iter(*CHOICES))
     return formulas
 
@@ -103,7 +105,7 @@ def _as_in_excel(formula: str) -> str:
         sheet, first, last_sheet, last = match.groups()
         if not first:
             return ","
-        sheet = "':'" if last_sheet and last_sheet != sheet else sheet
+        sheet = ANY_SHEET if last_sheet and last_sheet != sheet else sheet
         sheet = sheet if not sheet or sheet.startswith("'") else f"'{sheet}'"
         return f"{sheet}{'!' * bool(sheet)}{first}{f':{last}' if last else ''}"
 

@@ -1,6 +1,6 @@
 """How OpenDocument spells a paragraph: text among elements, with its formatting in nested spans."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 import regex
 from lxml import etree
@@ -8,7 +8,7 @@ from lxml import etree
 from attendo.formats import budget
 from attendo.formats.office.elements import Element, name_of, number
 from attendo.formats.office.ranges import pair_ranges
-from attendo.formats.office.runs import Dialect, Group, Item, Mark, Text
+from attendo.formats.office.runs import Dialect, Group, Item, Look, Mark, Text
 
 OFFICE, TEXT, TABLE, STYLE, DRAW, PRESENTATION = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
@@ -57,19 +57,18 @@ class OpenDocumentRuns(Dialect):
                 _append_text(holder, item.text)
 
     def _group(self, parent: Element) -> list[Item]:
-        return pair_ranges(self._children(parent, (), ()), "name")
+        return pair_ranges(self._children(parent, (), Look()), "name")
 
-    def _children(
-        self, parent: Element, spans: Spans, look: tuple[Hashable, ...]
-    ) -> Iterator[Item]:
+    def _children(self, parent: Element, spans: Spans, look: Look) -> Iterator[Item]:
         yield from self._text(parent.text, spans, look)
         for child in parent:
             name = name_of(child)
-            budget.spend(len(spans) / 8)
+            look.spend_on_copies(2)
             if name == "span":
-                style = child.get(f"{TEXT}style-name")
-                seen = self._looks.get(style, style)
-                yield from self._children(child, (*spans, child), (*look, seen) if seen else look)
+                style = child.get(f"{TEXT}style-name", "")
+                size = look.size + len(f"{child.tag}{child.items()}")
+                inner = Look(look.seen + self._looks.get(style, style), size)
+                yield from self._children(child, (*spans, child), inner)
             elif name == "s":
                 budget.spend((count := number(child, f"{TEXT}c", 1)) / 4)
                 yield Text(" " * count, spans, look)
@@ -81,7 +80,7 @@ class OpenDocumentRuns(Dialect):
                 yield self._element(child, name, spans)
             yield from self._text(child.tail, spans, look)
 
-    def _text(self, text: str | None, spans: Spans, look: Hashable) -> Iterator[Text]:
+    def _text(self, text: str | None, spans: Spans, look: Look) -> Iterator[Text]:
         """White space collapses, as in HTML."""
         text = _SPACES.sub(" ", text) if text else ""
         if text := text.removeprefix(" " * self._after_space):
@@ -101,10 +100,12 @@ class OpenDocumentRuns(Dialect):
         return Mark(element, "anchor" if element.tag.startswith(DRAW) else "object", spans)
 
 
-def _look(style: Element) -> Hashable:
+def _look(style: Element) -> str:
+    """Short, however much the style says, and empty if it changes nothing."""
     properties = (item for child in style.iterchildren("*") for item in child.items())
     seen = sorted(item for item in properties if not _UNSEEN_FORMATTING.search(str(item[0])))
-    return tuple(filter(None, [style.get(f"{STYLE}parent-style-name"), *seen]))
+    parent = style.get(f"{STYLE}parent-style-name")
+    return f"{hash((parent, *seen))};" if parent or seen else ""
 
 
 def _append_text(parent: Element, text: str) -> None:

@@ -11,6 +11,7 @@ from functools import partial
 from typing import NamedTuple, NoReturn
 from urllib.parse import unquote
 
+import regex
 from lxml import etree
 
 from attendo.core.errors import InvalidRequest, TooLarge
@@ -22,9 +23,11 @@ CHUNK = 2**16
 """Parsed in a millisecond or two. Between chunks, the budget is checked and other threads run."""
 
 NODES_IN_A_PART = 4  # libxml2 takes about 125 bytes for a node, and two nodes for an attribute
-BYTES_IN_A_PART = 400
+BYTES_IN_A_PART = 300
+TEXT_BYTES_IN_A_PART = 60  # a text is held several times, at up to four bytes for a character
 PARTS_IN_A_MEMBER = 10
 
+_LONG_TEXT = regex.compile(rb"(?:^|>)[^<]{200,}+")  # shorter ones cost less than their nodes
 _COMPOUND_FILE = bytes.fromhex("d0cf11e0")  # what older and encrypted Office files begin with
 _ZIP_FAULTS = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError
 
@@ -129,6 +132,7 @@ class Package:
         try:
             for chunk in chunks:
                 budget.spend(_count_nodes(chunk) / NODES_IN_A_PART)
+                budget.spend(sum(map(len, _LONG_TEXT.findall(chunk))) / TEXT_BYTES_IN_A_PART)
                 parser = parser or _parser_for(chunk)
                 parser.feed(chunk)
             root: Element = (parser or _parser_for(b"")).close()

@@ -10,23 +10,48 @@ so cannot move. A `Dialect` says how one format spells all this.
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from attendo.core.errors import TooLarge
 from attendo.formats import budget
 from attendo.formats.document import DEEPEST, Block, Content, Inline
-from attendo.formats.office.elements import Element, writable
+from attendo.formats.office.elements import Element, name_of, writable
+
+
+@dataclass(frozen=True)
+class Look:
+    """Equal for formattings that a reader could not tell apart."""
+
+    seen: str = ""
+    size: int = field(default=0, compare=False)
+    """Of the whole formatting, in characters."""
+
+    @classmethod
+    def of(cls, run: Element, unseen: Container[str] = ()) -> "Look":
+        """Of an Office run. `unseen` names elements and attributes that make no difference."""
+        seen, size = [], 0
+        for element in (e for properties in run.iterchildren("{*}rPr") for e in properties.iter()):
+            name, attributes = name_of(element), element.items()
+            size += len(f"{element.tag}{attributes}{element.text}{element.tail}")
+            shown = [attribute for attribute in attributes if attribute[0] not in unseen]
+            if name not in unseen and (shown or name != "rPr"):
+                seen.append(f"{name}{shown}")
+        return cls("".join(seen), size)
+
+    def spend_on_copies(self, count: int) -> None:
+        """Formatting is written again for each piece. Real runs have under 1,500 characters."""
+        if self.size > 1500:
+            budget.spend(count * self.size / 200)
 
 
 class Text(NamedTuple):
     text: str
     run: Any
     """Whatever its dialect needs to format other text alike."""
-    look: Hashable
-    """Equal for texts that a reader could not tell apart."""
+    look: Look = Look()
 
 
 class Mark(NamedTuple):
@@ -103,7 +128,7 @@ class Paragraph:
             raise TooLarge(f"A paragraph is nested more than {DEEPEST} levels deep.")
         budget.spend(1 + len(group.items) / 2)
         leading, items, trailing = _peel(group.items)
-        lengths: Counter[Hashable] = Counter()
+        lengths: Counter[Look] = Counter()
         for item in items:
             if isinstance(item, Text):
                 lengths[item.look] += len(item.text)
@@ -117,6 +142,7 @@ class Paragraph:
                 content.append(self._inline(first, depth + 1))
                 continue
             text = "".join(item.text for item in (first, *others) if isinstance(item, Text))
+            first.look.spend_on_copies(len(items))
             if first.look == usual:
                 frame.run = first.run
                 content.append(text)
@@ -139,7 +165,7 @@ class Paragraph:
             if not isinstance(part, str):
                 items += self._write(part.origin, part.content, run)
             elif text := writable(part):
-                items.append(Text(text, run, None))
+                items.append(Text(text, run))
         items += frame.after
         if frame.container is None:
             yield from items

@@ -1,7 +1,7 @@
 """How Word spells runs, fields and bookmarks."""
 
 import copy
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 import regex
 from lxml import etree
@@ -9,7 +9,7 @@ from lxml import etree
 from attendo.formats import budget
 from attendo.formats.office.elements import XML_SPACE, Element, beside, name_of
 from attendo.formats.office.ranges import pair_ranges
-from attendo.formats.office.runs import Dialect, Group, Item, Mark, Text
+from attendo.formats.office.runs import Dialect, Group, Item, Look, Mark, Text
 
 CHARACTERS = {"tab": "\t", "br": "\n", "noBreakHyphen": "\u2011", "softHyphen": "\u00ad"}
 CONTAINERS = {"hyperlink", "ins", "moveTo", "smartTag", "sdt", "sdtContent", "customXml", "dir"}
@@ -75,18 +75,16 @@ def _gather_fields(items: Iterable[Item]) -> list[Item]:
 
 
 def _run_items(run: Element) -> Iterator[Item]:
-    look: Hashable = ()
+    look = Look.of(run, UNSEEN_FORMATTING)
+    look.spend_on_copies(len(run))
     for child in run:
         name = name_of(child)
-        if name == "rPr":
-            shown = (e for e in child.iterdescendants("*") if name_of(e) not in UNSEEN_FORMATTING)
-            look = tuple((e.tag, *e.items()) for e in shown)
-        elif name == "t":
+        if name == "t":
             if child.text:
                 yield Text(child.text, run, look)
         elif name in CHARACTERS and not child.attrib:
             yield Text(CHARACTERS[name], run, look)
-        elif name not in REMADE:
+        elif name != "rPr" and name not in REMADE:
             yield _mark(child, name, run)
 
 
