@@ -155,7 +155,8 @@ def _if_any(empty: object) -> Any:
 
 
 class TranslationWarning(Result):
-    code: Fault
+    code: Fault | str
+    """A check that failed, or what a file's reader has to say, such as `nothing_to_translate`."""
     message: str
     sentence: str = ""
     """The source sentence that it is about."""
@@ -252,6 +253,8 @@ class Pair(Result):
     target: str
     models: list[str]
     """Two, if the translation goes through English."""
+    installed: bool
+    """Otherwise the first request for the pair waits for a download."""
 
 
 class Languages(Result):
@@ -270,6 +273,8 @@ class ModelInfo(Result):
     encoder_layers: int
     decoder_layers: int
     heads: int
+    attention: list[AttentionKind] = []
+    """The kinds that it has."""
 
 
 class Models(Result):

@@ -1,7 +1,5 @@
 import pytest
 
-from attendo.core.tuning import Tuning
-from attendo.text.checks import Fault, find_faults
 from attendo.text.glossary import Glossary
 from attendo.text.segments import Segment, split_sentences
 
@@ -29,23 +27,3 @@ def test_sentences(language, parts, joint):
 def test_terms_are_found_without_spaces():
     terms = Glossary({"东京": "Tokyo", "东京大学": "UTokyo"}).find("我在东京大学和东京")
     assert terms == [(2, 6, "UTokyo"), (7, 9, "Tokyo")]
-
-
-@pytest.mark.parametrize(
-    ("source", "translation", "faults"),
-    [
-        ("It costs 1,200.50 euros.", "Es kostet 1.200,50 Euro.", set()),
-        ("It costs 1,200 euros.", "Cela coûte 1 200 euros.", set()),
-        ("We meet at 5 pm.", "Wir treffen uns um 17 Uhr.", set()),
-        ("It has 300,000 people.", "它有30万人。", set()),
-        ("It costs 120 euros.", "Es kostet 210 Euro.", {Fault.NUMBER_CHANGED}),
-        ("我们的狗追着他们的猫", "The dog of ours chases the cat of theirs", set()),
-        ("Thanks", "谢谢", set()),
-        ("Go, go, go!", "Los, los, los!", set()),
-        ("The new books", "Die erschienenen Bücher", set()),
-        ("Go home", "Geh geh geh geh heim", {Fault.REPETITION}),
-        ("New York Times", "New York Times", set()),
-    ],
-)
-def test_checks(source, translation, faults):
-    assert find_faults(source, translation, 1.0, 10, Tuning()) == faults

@@ -5,10 +5,10 @@ from typing import Any
 
 from attendo.formats.document import Document
 from attendo.pipeline.block import BlockTranslation
-from attendo.pipeline.routing import route_paragraphs
+from attendo.pipeline.routing import Routing
 from attendo.pipeline.sentences import Sentence
 from attendo.pipeline.tags.flattening import FlattenedBlock
-from attendo.registry.router import ModelRoute, Router
+from attendo.registry.router import ModelRoute
 from attendo.schema import TranslateRequest
 from attendo.text.layout import Layout, Split, read_layout
 from attendo.text.spans import Span
@@ -16,25 +16,20 @@ from attendo.text.spans import Span
 
 class DocumentTranslation:
     def __init__(
-        self,
-        original: Document[Any],
-        request: TranslateRequest,
-        router: Router,
-        route: ModelRoute | None = None,
+        self, original: Document[Any], request: TranslateRequest, routing: Routing, index: int
     ) -> None:
-        """Without a `route`, its languages are detected."""
         self.original = original
         self.request = request
-        self.given = ""
+        self.given = request.text[index] if index < len(request.text) else ""
         """The request's text that it was read from, if it is not a file."""
         self.split: Split = "none" if request.split == "none" else original.split or request.split
         flats = [FlattenedBlock(block.content) for block in original.blocks]
         typed = original.split is None
         self._layouts = [read_layout(flat.text, self.split, typed=typed) for flat in flats]
         self._routes: list[ModelRoute] = []
-        if route is None:
+        if (route := routing.named) is None:
             texts = [each.text[a:b] for each in self._layouts for a, b in each.stretches]
-            route, self._routes = route_paragraphs(texts, request, router)
+            route, self._routes = routing.by_paragraph(texts, index + 1)
         self.route = route
         """That of most of what is translated."""
         self.blocks = [BlockTranslation(flat, route.target) for flat in flats]

@@ -12,7 +12,7 @@ from attendo.pipeline.block import BlockTranslation
 from attendo.pipeline.document import DocumentTranslation
 from attendo.pipeline.glossaries import Glossaries, Memory
 from attendo.pipeline.prompt import Candidate, Prompt
-from attendo.pipeline.routing import named_route, naming_text
+from attendo.pipeline.routing import Routing
 from attendo.pipeline.sentences import Sentence, SentenceTranslator, divide
 from attendo.pipeline.tags.alignment import align
 from attendo.pipeline.tags.flattening import FlattenedBlock
@@ -51,14 +51,11 @@ class TranslationPlan:
         glossaries: Glossaries,
         progress: Progress | None = None,
     ) -> None:
-        router = router.only(request.model)
-        route = named_route(request, router)
-        self.documents: list[DocumentTranslation] = []
-        for number, original in enumerate(originals, start=1):
-            with naming_text(number):
-                self.documents.append(DocumentTranslation(original, request, router, route))
-        for document, text in zip(self.documents, request.text, strict=False):
-            document.given = text
+        routing = Routing(request, router)
+        self.documents = [
+            DocumentTranslation(original, request, routing, index)
+            for index, original in enumerate(originals)
+        ]
         routes = [document.route for document in self.documents]
         self._glossaries = glossaries.on(routes, request.glossary)
         by_pair = {route[:2]: route for route in routes}
@@ -155,7 +152,7 @@ class TranslationPlan:
         (direction,), segment, best = sentence.directions, sentence.segment, sentence.best
         if aligned and (self.request.alignment or best.text != segment.text):
             with job.core():
-                sentence = sentence._replace(words=align(direction, segment, best.text))
+                sentence = sentence._replace(words=align(direction, segment, best))
         if (wanted := self.request.attention) and best.tokens:
             with job.core():
                 weights = attention.weigh(wanted, direction, *best.tokens)

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import regex
 
 from attendo.core.tokenizer import UNKNOWN
+from attendo.engine.runtime import Array
 from attendo.engine.search import Hypothesis
 from attendo.registry.served import ModelDirection
 from attendo.text import punctuation
@@ -20,6 +21,7 @@ from attendo.text.spans import Span
 _CAPITAL = regex.compile(r"\p{Lu}(?!\d)")  # but not a stand-in's
 _FIRST_LETTER = regex.compile(r"(?<=^\W*)\p{Ll}|\bi\b")
 _SHOUT = regex.compile(r"\p{Lu}{4}|\p{Lu}\W+\p{Lu}{2}|\p{Lu}{2}\W+\p{Lu}")
+_MID_SENTENCE = regex.compile(r"(?<=[\p{L},;][\"”]? )")
 _PAUSES = ",;:"
 
 
@@ -59,6 +61,10 @@ class Candidate(NamedTuple):
     """In tokens. It is 0 if no model wrote the text."""
     tokens: tuple[tuple[int, ...], tuple[int, ...]] | None = None
     """The source as the model saw it, and what it wrote. Through a pivot, there are none."""
+    attention: Array | None = None
+    """[what it wrote, the source as it saw it], if decoding had the alignment at hand."""
+    omitted: float | None = None
+    """How far through the source an omission is, from 0 to 1."""
 
 
 class Prompt:
@@ -100,13 +106,13 @@ class Prompt:
             for term, count in Counter(term.target for term in terms).items():
                 if max(count_uses(form, text) for form in {term, term.upper()}) < count:
                     faults.add(Fault.TERM_MISSING)
-        written = hypothesis.tokens
         return Candidate(
             text,
             frozenset(faults),
             hypothesis.log_probability,
-            len(written),
-            (self.framed, written),
+            len(hypothesis.tokens),
+            (self.framed, hypothesis.tokens),
+            hypothesis.attention,
         )
 
     def _mend_and_check(self, text: str, tokens: int) -> tuple[str, set[Fault]]:
@@ -125,6 +131,8 @@ class Prompt:
         if any(map(str.isalpha, plain_source)):  # it may be just a hidden term
             length, tuning = max(1, len(self.tokens)), self.direction.model.manifest.tuning
             faults |= find_faults(plain_source, plain, tokens / length, length, tuning)
+        if has_amounts and self._amounts.loses_number(plain_source, plain):
+            faults.add(Fault.NUMBER_CHANGED)
         if has_amounts and self._amounts.changes_unit(source, text):
             faults.add(Fault.UNIT_CHANGED)
         if UNKNOWN in text:
@@ -136,9 +144,19 @@ class Prompt:
     def _restore(self, text: str) -> str:
         tokenizer = self.direction.model.source_tokenizer
         text = unfold_copies(text.replace(UNKNOWN, ""), self.mask.text, tokenizer)
+        if self._goes_on():
+            first, *_ = text.partition(" ")
+            commonness = self.direction.model.target_tokenizer.commonness
+            if first.istitle() and commonness(first.lower()) > commonness(first):  # not a noun
+                text = text[0].lower() + text[1:]
         if self._checked[-1:] in _PAUSES and text.endswith("."):
             text = text[:-1] + self._checked[-1:]  # the sentence goes on in the next piece
         return self.mask.restore(text.upper() if self._capitals else text).strip(" ")
+
+    def _goes_on(self) -> bool:
+        """Whether it is a later piece of a sentence, to which the model should give no capital."""
+        document, start = self.segment.document, self.segment.start
+        return document[start].islower() and bool(_MID_SENTENCE.match(document, start))
 
 
 def _rewritten(segment: Segment, wording: Wording, amounts: Amounts) -> tuple[str, list[Span]]:

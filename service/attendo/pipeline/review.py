@@ -30,7 +30,9 @@ def warning(fault: Fault, sentence: str, language: str) -> TranslationWarning:
 
 def find_warnings(document: DocumentTranslation, *, spans: bool) -> list[TranslationWarning]:
     """`spans` are for a document that is one block of plain text."""
-    found: list[TranslationWarning] = []
+    found = [
+        TranslationWarning(code=code, message=text) for code, text in document.original.warnings
+    ]
     route = document.route
     doubtful = route.confidence is not None and route.confidence < DOUBTFUL
     left_in = ""  # one warning is enough for a run of blocks that are left in one language

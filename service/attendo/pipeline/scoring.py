@@ -8,6 +8,7 @@ from attendo.core.errors import InvalidRequest, TooLarge
 from attendo.engine.job import Job
 from attendo.pipeline import attention
 from attendo.pipeline.passes import forward_pass
+from attendo.pipeline.prompt import Candidate
 from attendo.pipeline.results import word_pairs
 from attendo.pipeline.review import warning
 from attendo.pipeline.tags.alignment import align
@@ -84,7 +85,7 @@ class GivenPair:
                 words = align(
                     direction,
                     Segment.scan(self.text, whole, direction.model.source_tokenizer),
-                    self.translation,
+                    Candidate(self.translation),
                 )
             result.alignment = word_pairs(words.links())
         return result

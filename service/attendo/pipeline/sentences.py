@@ -9,7 +9,7 @@ from attendo.engine.interface import Task
 from attendo.engine.job import Job, Routine
 from attendo.engine.search import Hypothesis, SearchOptions
 from attendo.pipeline.fidelity import examine
-from attendo.pipeline.prompt import QUOTED, REPORTED, Candidate, Prompt, Wording
+from attendo.pipeline.prompt import DEFAULT_WORDING, QUOTED, REPORTED, Candidate, Prompt, Wording
 from attendo.pipeline.tags.alignment import WordAttention
 from attendo.registry.served import ModelDirection
 from attendo.schema import SentenceAttention, TranslateRequest
@@ -17,7 +17,8 @@ from attendo.text.checks import Fault, severity
 from attendo.text.masking import LETTERS, MOST_STAND_INS
 from attendo.text.segments import CLAUSE_CUTS, Segment
 
-RETRY_BEAM = 4
+RETRY_BEAM = 2
+"""After greedy search. A Firefox model needs ten times as long for it, and gains no more from 4."""
 
 
 class Sentence(NamedTuple):
@@ -47,16 +48,13 @@ class SentenceTranslator:
 
     def translate(self, prompt: Prompt) -> Routine[list[Sentence]]:
         """One sentence, or its clauses if it could only be translated in pieces."""
-        hypotheses = yield self._task(prompt, self._beam_size, first_try=True)
-        noticed, best = self._choose(prompt, hypotheses)
-        sentences = [self._sentence(prompt.segment, best)]
-        if best.faults:
-            searched = self._beam_size >= RETRY_BEAM and not self._prunes
-            sentences = yield from self._retry(sentences[0], searched=searched)
-        left = _faults(sentences) if best.faults else frozenset()
+        noticed, sentences = yield from self._translate(prompt)
+        if not noticed:
+            return sentences
+        left = _faults(sentences)
         for fault in noticed | left:
             metrics.CHECKS.labels(fault, "warned" if fault in left else "repaired").inc()
-        return list(map(_without_invention, sentences)) if Fault.INVENTED in left else sentences
+        return list(map(_without_invention, sentences))
 
     def add_alternatives(self, sentence: Sentence, count: int) -> Routine[Sentence]:
         """By a search of their own, so that asking for them never changes the translation."""
@@ -68,45 +66,55 @@ class SentenceTranslator:
         for other in map(prompt.read, hypotheses):
             is_new = other.text != sentence.best.text and other.text not in others
             is_wanted = is_new and len(others) < count and other.faults <= sentence.best.faults
-            if is_wanted and not examine(prompt, other, self._job):
+            if is_wanted and examine(prompt, other, self._job).faults == other.faults:
                 others[other.text] = other
         return sentence._replace(others=tuple(others.values()))
 
-    def _retry(self, failed: Sentence, *, searched: bool) -> Routine[list[Sentence]]:
-        best, segment = failed.best, failed.segment
-        for wording in _rewordings(failed, searched=searched):
-            candidate = yield from self._try(Prompt(segment, self.direction, wording))
-            best = min(best, candidate, key=lambda each: severity(each.faults))
+    def _translate(
+        self, prompt: Prompt, *, is_piece: bool = False
+    ) -> Routine[tuple[frozenset[Fault], list[Sentence]]]:
+        """With what was wrong at first."""
+        segment = prompt.segment
+        hypotheses = yield self._task(prompt, self._beam_size, first_try=True)
+        noticed, best = self._choose(prompt, hypotheses)
+        searched = self._beam_size >= RETRY_BEAM and not self._prunes
+        for wording in _rewordings(segment, best.faults, searched=searched) if best.faults else ():
+            reworded = Prompt(segment, self.direction, wording)
+            least = RETRY_BEAM if wording == DEFAULT_WORDING else 1
+            hypotheses = yield self._task(reworded, max(self._beam_size, least))
+            _, other = self._choose(reworded, hypotheses, again=Fault.INVENTED in noticed)
+            best = min(best, other, key=_severity)
             if not best.faults:
                 break
-        whole = [self._sentence(segment, best)]
+        whole = [Sentence(segment, self.direction.source, best, (self.direction,))]
         if best.faults <= {Fault.UNKNOWN_CHARACTER}:
-            return whole  # pieces would fare no better
+            return noticed, whole  # pieces would fare no better
 
         pieces: list[Sentence] = []
-        for half in segment.halves(CLAUSE_CUTS):
-            piece = self._sentence(half, (yield from self._try(Prompt(half, self.direction))))
-            pieces += (
-                (yield from self._retry(piece, searched=True)) if piece.best.faults else [piece]
-            )
+        halves = segment.halves(CLAUSE_CUTS)
+        if best.omitted is not None:
+            # Cut again and again between words, it would pass every check and mean nothing.
+            halves = segment.part(best.omitted, between_words=not is_piece) or halves
+        for half in halves:
+            pieces += (yield from self._translate(Prompt(half, self.direction), is_piece=True))[1]
         translated = any(piece.best.text != piece.segment.text for piece in pieces)
-        return pieces if translated and severity(_faults(pieces)) < severity(best.faults) else whole
-
-    def _try(self, prompt: Prompt) -> Routine[Candidate]:
-        hypotheses = yield self._task(prompt, max(self._beam_size, RETRY_BEAM))
-        return self._choose(prompt, hypotheses)[1]
+        better = translated and severity(_faults(pieces)) < _severity(best)
+        return noticed, pieces if better else whole
 
     def _choose(
-        self, prompt: Prompt, hypotheses: list[Hypothesis]
+        self, prompt: Prompt, hypotheses: list[Hypothesis], *, again: bool = False
     ) -> tuple[frozenset[Fault], Candidate]:
         """What is wrong with the model's own favourite, and the candidate that fares best."""
-        first = best = prompt.read(hypotheses[0])
-        if first.faults:
-            candidates = [first, *map(prompt.read, hypotheses[1:])]
-            best = min(candidates, key=lambda candidate: severity(candidate.faults))
-        if found := examine(prompt, best, self._job):
-            best = best._replace(faults=best.faults | found)
-        return first.faults | found, best
+        first = prompt.read(hypotheses[0])
+        best = min(map(prompt.read, hypotheses), key=_severity) if first.faults else first
+        best = examine(prompt, best, self._job, again=again)
+        noticed = first.faults | best.faults
+        fullest = best.omitted is not None and max(hypotheses, key=lambda each: len(each.tokens))
+        if fullest and len(fullest.tokens) > best.length + 1:
+            best = min(
+                best, examine(prompt, prompt.read(fullest), self._job, again=again), key=_severity
+            )
+        return noticed, best
 
     def _task(self, prompt: Prompt, beam_size: int, *, first_try: bool = False) -> Task:
         model, manifest = self.direction.model, self.direction.model.manifest
@@ -123,9 +131,6 @@ class SentenceTranslator:
             margin=manifest.tuning.beam_margin if first_try and self._prunes else math.inf,
         )
         return Task(model.runner, prompt.framed, options)
-
-    def _sentence(self, segment: Segment, best: Candidate) -> Sentence:
-        return Sentence(segment, self.direction.source, best, (self.direction,))
 
 
 def divide(segment: Segment, direction: ModelDirection) -> Iterator[Prompt]:
@@ -147,16 +152,15 @@ def divide(segment: Segment, direction: ModelDirection) -> Iterator[Prompt]:
         yield from divide(half, direction)
 
 
-def _rewordings(failed: Sentence, *, searched: bool) -> Iterator[Wording]:
+def _rewordings(segment: Segment, faults: frozenset[Fault], *, searched: bool) -> Iterator[Wording]:
     """Those that change the sentence least come first."""
-    faults, text = failed.best.faults, failed.segment.text
     if not searched:
-        yield Wording()
+        yield DEFAULT_WORDING
     last = Wording()
-    if failed.segment.terms:
+    if segment.terms:
         yield Wording(terms="target")
         yield (last := Wording(terms="hidden"))
-    if text[0].islower() or text[-1].isalnum():
+    if segment.text[0].islower() or segment.text[-1].isalnum():
         yield last._replace(as_sentence=True)
     if Fault.PLACEMENT_GUESSED in faults:
         yield last._replace(letter=LETTERS[1])
@@ -171,6 +175,10 @@ def _without_invention(sentence: Sentence) -> Sentence:
     if Fault.INVENTED not in sentence.best.faults:
         return sentence
     return sentence._replace(best=Candidate(sentence.segment.text, frozenset({Fault.INVENTED})))
+
+
+def _severity(candidate: Candidate) -> list[bool]:
+    return severity(candidate.faults)
 
 
 def _faults(sentences: Iterable[Sentence]) -> frozenset[Fault]:

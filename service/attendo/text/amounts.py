@@ -9,13 +9,14 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import cache
 
 import regex
 
 from attendo.text.glossary import Term
 from attendo.text.scripts import words_of
-from attendo.text.units import CURRENCIES, Mention, Unit, locale_of, units_of
+from attendo.text.units import CURRENCIES, Mention, Unit, Units, locale_of, units_of
 
 DIGIT = re.compile(r"\d")
 NUMBER = regex.compile(r"\d++(?:[.,:]\d++)*+")
@@ -35,6 +36,7 @@ _EAST_ASIAN_UNIT = re.compile(r"\d ?[十百千万萬億亿兆月만억조월]") 
 _THOUSANDS = re.compile(r"(?<=\d)[.,'](?=\d{3}(?!\d))")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[.,']?\s?(?=\d{3}(?!\d))")
 _ADDRESS = re.compile(r"[12]?\d\d?(?:\.[012]\d\d){3}")  # 192.168.100.200
+_ROMAN = re.compile(r"\b[IVX]{1,6}(?=e?\b)")  # a century's number, as in "XIXe"
 _NOT_DIGITS = re.compile(r"\D")
 
 
@@ -85,17 +87,33 @@ class Amounts:
         if not (mentions := list(self._source_units.find(source))):
             return False
         said = {unit for mention in mentions for unit in mention.units}
-        found = [mention.units for mention in self._target_units.find(translation)]
-        gained = {unit.dimension for units in found if said.isdisjoint(units) for unit in units}
+        found = list(self._target_units.find(translation))
+        gained = {
+            unit.dimension
+            for mention in found
+            if said.isdisjoint(mention.units) and _is_meant(translation, mention)
+            for unit in mention.units
+        }
+        numbers = set(map(_digits, _SPACED_NUMBER.findall(translation)))
         for mention in mentions:
-            if all(map(mention.units.isdisjoint, found)):
+            is_lost = all(mention.units.isdisjoint(other.units) for other in found)
+            if is_lost and _is_meant(source, mention):
                 dimensions = {unit.dimension for unit in mention.units}
-                essential = dimensions in ({"currency"}, {"magnitude"}) and _owner(source, mention)
-                if dimensions & gained or (
-                    essential and all(map(self._target_units.knows, mention.units))
-                ):
+                is_essential = (
+                    dimensions in ({"currency"}, {"magnitude"})
+                    and _digits(_owner(source, mention)) in numbers
+                    and all(map(self._target_units.knows, mention.units))
+                )
+                if is_essential or dimensions & gained:
                     return True
         return False
+
+    def loses_number(self, source: str, translation: str) -> bool:
+        """Neither "350 mil" for "350,000" nor "XIX" for "19th" is a loss."""
+        return _loses_number(source, translation) and _loses_number(
+            _multiplied(source, self._source_units, self._read),
+            _ROMAN.sub(_arabic, _multiplied(translation, self._target_units, self._written)),
+        )
 
     def _measured(self, source: str) -> set[str]:
         """The numbers that are surely quantities. A plain "3.5" may be a version or a section."""
@@ -175,13 +193,31 @@ class _Notation:
         self.reads = re.compile(rf"(?:{whole})(?:{decimal}\d+)?").fullmatch
 
 
-def loses_number(source: str, translation: str) -> bool:
+def _loses_number(source: str, translation: str) -> bool:
     if not DIGIT.search(source) or _EAST_ASIAN_UNIT.search(source + translation):
         return False
     source = _DECADE.sub(" ", source)
     read = _clock_numbers if _CLOCK.search(f"{source} {translation}") else _numbers
     found = read(_THOUSANDS.sub("", translation)) | read(_SPACED_THOUSANDS.sub("", translation))
     return all(read(marks.sub("", source)) - found for marks in (_THOUSANDS, _SPACED_THOUSANDS))
+
+
+def _multiplied(text: str, units: Units, notation: _Notation) -> str:
+    """From "1.5 million" to "1500000 million"."""
+    for mention in reversed(list(units.find(text))):
+        factors = [int(unit.name) for unit in mention.units if unit.dimension == "magnitude"]
+        if factors and notation.reads(number := _owner(text, mention)):
+            whole, _, fraction = number.partition(notation.decimal)
+            value = Decimal(f"{_digits(whole)}.{fraction}") * max(factors)
+            before, _, between = text[: mention.start].rpartition(number)
+            text = f"{before}{value.normalize():f}{between}{text[mention.start :]}"
+    return text
+
+
+def _arabic(match: re.Match[str]) -> str:
+    values = [{"I": 1, "V": 5, "X": 10}[letter] for letter in match[0]]
+    signed = (-a if a < b else a for a, b in zip(values, [*values[1:], 0], strict=True))
+    return str(sum(signed))
 
 
 def _numbers(text: str) -> Counter[str]:
@@ -197,6 +233,14 @@ def _clock_numbers(text: str) -> Counter[str]:
     values = (int(digits[:20]) for digits in re.findall(r"\d+", text))
     dialled = (value % 12 if value <= 24 else value for value in values)
     return Counter(str(value) for value in dialled if value)
+
+
+def _is_meant(text: str, mention: Mention) -> bool:
+    """With no digits beside it, the name of a lesser currency is an ordinary word: won, real."""
+    return bool(_owner(text, mention)) or any(
+        unit.dimension != "currency" or unit.name in ("dollar", "euro", "pound", "yen")
+        for unit in mention.units
+    )
 
 
 def _owner(text: str, mention: Mention) -> str:

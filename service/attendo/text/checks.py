@@ -8,7 +8,6 @@ from itertools import pairwise
 import regex
 
 from attendo.core.tuning import Tuning
-from attendo.text.amounts import loses_number
 from attendo.text.punctuation import has_stops, is_unpaired
 from attendo.text.scripts import words_of
 
@@ -76,7 +75,6 @@ def find_faults(
         (not words or _is_implausible(source, translation, token_ratio, tokens, tuning))
         and Fault.IMPLAUSIBLE_LENGTH,
         tokens >= LONG and _breaks_off(source, translation) and Fault.UNFINISHED,
-        loses_number(source, translation) and Fault.NUMBER_CHANGED,
         _is_echo(source, source_words, words) and Fault.UNTRANSLATED,
         is_unpaired(source, translation) and Fault.UNPAIRED_MARK,
     )

@@ -82,7 +82,7 @@ class Mask:
             after = sentence[span.end : span.end + 1].isalnum()
             self.text += sentence[end : span.start]
             place = len(self.text) / max(1, len(self.text) + len(sentence) - span.end)
-            stand_in = (_is_count(sentence, span) and next(spare, "")) or f"{letter}{number}"
+            stand_in = (is_count(sentence, span) and next(spare, "")) or f"{letter}{number}"
             self.hidden[stand_in] = Hidden(sentence[span.start : span.end], before, after, place)
             self.text += f"{' ' * before}{stand_in}{' ' * after}"
             end = span.end
@@ -136,7 +136,8 @@ class Mask:
         return f"{before}{' ' if before else ''}{stand_in}{space}{after}"
 
 
-def _is_count(sentence: str, span: Span) -> bool:
+def is_count(sentence: str, span: Span) -> bool:
+    """Whether the placeholder stands for a number of things."""
     text = sentence[span.start : span.end]
     if len(text) > 64:
         return False

@@ -12,6 +12,8 @@ _OPENING, _CLOSING = "([{（［【", ")]}）］】"
 _QUOTE = re.compile(f"[{_QUOTES}]")
 _BRACKET = re.compile(f"[{re.escape(_OPENING + _CLOSING)}]")
 _MARK = re.compile(f"[{re.escape(_QUOTES + _OPENING + _CLOSING)}]")
+_SINGLE_QUOTE = re.compile(r"(?<!\w)['‘’]|['’](?!\w)")  # not in "isn't". Models make them double
+_TWO_CLOSERS = re.compile(r"""['’"”]["”](?!\w)""")  # of which a model writes one
 _STOPS = ".,!?…。;:"
 _ADDED_STOP = regex.compile(r"(?<=\p{L}{4}|\P{L}[XQ]\d|\p{Han}|\p{Hiragana})[.。।]\Z")
 """Matches in "Bitte warten.", but not in "Äpfel usw." or "am 3.", where the stop is the word's."""
@@ -36,7 +38,12 @@ def mend(source: str, translation: str) -> str:
 
 def is_unpaired(source: str, translation: str) -> bool:
     """A source may be unpaired itself, as the first sentence of a long quotation is."""
-    return any(_open(source, marks) != _open(translation, marks) for marks in (_QUOTE, _BRACKET))
+    if not _MARK.search(translation):
+        return False
+    if _open(translation, _BRACKET) not in (0, _open(source, _BRACKET)):
+        return True
+    is_odd = _open(translation, _QUOTE) and not _open(source, _QUOTE)
+    return bool(is_odd) and len(_SINGLE_QUOTE.findall(source)) % 2 == 0
 
 
 def _open(text: str, marks: re.Pattern[str]) -> int:
@@ -63,6 +70,8 @@ def _mend_ends(source: str, translation: str, marks: re.Pattern[str]) -> str:
         return _closed(first + translation, last, source)
     if _open(source, marks) == _open(translation, marks):
         return translation
+    if marks is _QUOTE and len(_SINGLE_QUOTE.findall(source)) % 2:
+        return translation
 
     tries = []
     if last and not has_last:
@@ -71,6 +80,9 @@ def _mend_ends(source: str, translation: str, marks: re.Pattern[str]) -> str:
         tries.append(_closed(translation, space + _CLOSERS.get(opener, last), source))
     if first and not has_first:
         tries.append(_OPENERS.get(found[0] if len(found) % 2 else "", first) + translation)
+    if marks is _QUOTE and found and _TWO_CLOSERS.search(source):
+        before, mark, after = translation.rpartition(found[-1])
+        tries.append(before + 2 * mark + after)
     if has_last and not last:
         before, _, after = translation.rpartition(has_last)
         tries.append(before.rstrip() + after)

@@ -55,6 +55,10 @@ CLAUSE_CUTS = [
 ]
 """Where a sentence may be divided, best first."""
 
+CLAUSE_REACH = 40
+"""Characters. So near to where a sentence is to be parted, a clause's end is the better place."""
+
+_PHRASE_CUT = regex.compile(r"(?<=\w \w+ \w+) (?=\w+ \w+ \w)")  # with three words on each side
 _ANY_CUTS = [*CLAUSE_CUTS, regex.compile(r"\s"), regex.compile(r"\X")]
 
 
@@ -128,14 +132,24 @@ class Segment:
         margin = max(1, (self.end - self.start) // 6)
         for pattern in cuts or _ANY_CUTS:
             matches = pattern.finditer(self.document, self.start + margin, self.end - margin)
-            if halves := self._cut_near_middle(match.end() for match in matches):
+            if halves := self._cut_near(match.end() for match in matches):
                 return halves
         wholes = [*self.protected, *(Span(term.start, term.end) for term in self.terms)]
         edges = (edge for whole in wholes for edge in whole)
-        return [] if cuts else self._cut_near_middle(edges)
+        return [] if cuts else self._cut_near(edges)
 
-    def _cut_near_middle(self, places: Iterable[int]) -> list[Self]:
-        middle = (self.start + self.end) // 2
+    def part(self, share: float, *, between_words: bool) -> list[Self]:
+        """Divide about so far through, at a clause if one is near. It may not be possible."""
+        goal = self.start + round(share * (self.end - self.start))
+        reach = max(self.start, goal - CLAUSE_REACH), min(self.end, goal + CLAUSE_REACH)
+        for pattern in [*CLAUSE_CUTS, _PHRASE_CUT] if between_words else CLAUSE_CUTS:
+            places = (match.end() for match in pattern.finditer(self.document, *reach))
+            if len(halves := self._cut_near(places, goal)) == 2:
+                return halves
+        return []
+
+    def _cut_near(self, places: Iterable[int], goal: int | None = None) -> list[Self]:
+        middle = (self.start + self.end) // 2 if goal is None else goal
         nearest_first = sorted(places, key=lambda place: abs(place - middle))
         place = next(filter(self._may_cut, nearest_first), None)
         return [] if place is None else list(self.cut([place]))

@@ -39,7 +39,12 @@ MEASURES = {
     "temperature": "celsius fahrenheit",
     "speed": "kilometer-per-hour mile-per-hour",
 }
-MAGNITUDES = ["1000000", "1000000000", "1000000000000"]
+MAGNITUDES = {str(10**power): "" for power in (3, 5, 7)} | {
+    "1000000": "m",
+    "1000000000": "bn",
+    "1000000000000": "tn",
+}
+"""With the signs that English has beside CLDR's. India counts in the fifth and seventh powers."""
 
 VARIETIES = {"en": "en_GB", "pt": "pt_PT"}
 """They write "metre" and "mil milhões", which the languages' main entries do not have."""
@@ -74,7 +79,7 @@ class Units:
         for name, (sign, code, _) in CURRENCIES.items():
             self._add(Unit("currency", name), {}, [sign, code], [name])
         self._add(Unit("currency", "dollar"), {}, ["US$"])
-        for magnitude, sign in zip(MAGNITUDES, ("m", "bn", "tn"), strict=True):
+        for magnitude, sign in MAGNITUDES.items():
             self._add(Unit("magnitude", magnitude), {}, [sign])
         for locale in (self._locale, locale_of(VARIETIES.get(language, ""))):
             if locale:
