@@ -35,6 +35,7 @@ def test_a_stray_byte_is_named():
         ("a.html", '<meta charset="gbk">', "utf-8-sig"),
         ("a.xml", '<?xml version="1.0" encoding="Shift_JIS"?>', "shift_jis"),
         ("a.xml", '<?xml version="1.0" encoding="utf-16"?>', "utf-8"),
+        ("a.xml", '<?xml version="1.0" encoding="US-ASCII"?>', "utf-8"),
         ("a.md", '`<meta charset="gbk">`\n\n', "utf-8"),
     ],
 )

@@ -190,3 +190,9 @@ def test_every_format_excludes_keys(name):
 def test_the_cause_is_named(name, content, cause):
     with pytest.raises(InvalidRequest, match=cause):
         read(name, content)
+
+
+def test_a_lone_plural_form_has_the_key_of_its_source():
+    source = '{"a_one": "A car", "a_other": "Cars"}'
+    earlier = read("ja.json", rewrite("en.json", source, "ja"), "ja", translated=True)
+    assert earlier.messages.keys() == read("en.json", source, "ja").messages.keys() == {"a_other"}

@@ -140,10 +140,10 @@ def test_what_a_model_or_glossary_writes_stays_text():
 
 
 def test_arguments_that_move_are_numbered():
-    document = read("en.json", '["%s has %.1f of %d"]')
+    document = read("en.json", '["%s has a %c of %@"]')
     for block in document.blocks:
         block.content = block.content[::-1]
-    assert json.loads(document.render()) == ["%3$d of %2$.1f has %1$s"]
+    assert json.loads(document.render()) == ["%3$@ of %2$c has a %1$s"]
 
 
 def inflect(text):
@@ -158,8 +158,20 @@ def test_each_plural_form_is_inflected_for_a_count_that_takes_it():
     )
 
 
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("{0} items", "37 items"),
+        ("{name} was here", " was here"),
+        ("{n, plural, other {%d of {n} cars}}", "37 of 5 cars"),
+    ],
+)
+def test_only_counts_are_shown_as_numbers(text, shown):
+    assert read("en.json", json.dumps([text])).blocks[-1].text == shown
+
+
 def test_a_count_that_was_spelt_out_is_not_lost():
-    assert message("%d files", words=lambda text: text.replace("5", "five") + "!") == "%d files"
+    assert message("%d files", words=lambda text: text.replace("37", "many")) == "%d files"
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,8 @@ def test_a_table_needs_its_languages():
         b"sep=;\r\nen;de\r\ndoor;T\xc3\xbcr\r\nnuts, bolts;Teile\r\n",
         'door, Tür, en, de\r"nuts, bolts", Teile, en, de',
         "nuts, bolts;Teile\ndoor;Tür",
+        "Our terms\n\nNote;Target;Source\nof a car;Tür;door\n;Teile;nuts, bolts",
+        "English\tGerman\tNote\ndoor\tTür\tof a car\nnuts, bolts\tTeile",
     ],
 )
 def test_a_glossary_as_spreadsheets_save_it(saved):

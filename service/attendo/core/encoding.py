@@ -13,8 +13,9 @@ Declaration = regex.Pattern[bytes]
 HEAD = 2**16
 """A declaration is looked for in this many bytes, which leaves room for a licence above it."""
 
-# CHARSET is the blank in gettext's templates. What can be read as ASCII is not UTF-16.
-_NAME = rb"(?!charset|utf-?16)(?P<name>[\w.:-]{1,40}+)"
+# Three names say nothing against UTF-8: CHARSET, the blank in gettext's templates; ASCII, which is
+# part of it; and UTF-16, which cannot be true of a declaration that was read as ASCII.
+_NAME = rb"(?!charset|(?:us-)?ascii|utf-?16)(?P<name>[\w.:-]{1,40}+)"
 
 XML_DECLARATION = regex.compile(rb"""(?i)\A\s*+<\?xml\s[^>]{0,200}?encoding\s*=\s*["']""" + _NAME)
 """`<?xml version="1.0" encoding="gbk"?>`, but only at the start."""

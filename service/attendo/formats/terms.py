@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import regex
+from babel import Locale
 
 from attendo.core.encoding import decode
 from attendo.core.errors import InvalidRequest
@@ -61,8 +62,15 @@ def parse_table(content: bytes | str, name: str = "", encoding: str | None = Non
         text = content if isinstance(content, str) else decode(content, encoding)
     except InvalidRequest as error:
         raise InvalidRequest(f"{name}: {error}") from error
-    for line, cells in _rows(text, name):
-        if len(cells) == 4 and all(map(_is_language, cells[2:])):  # DeepL's CSV
+    found = list(_rows(text, name))
+    # A title above the header has one cell.
+    first = next((n for n, (_, cells) in enumerate(found) if sum(map(bool, cells)) > 1), 0)
+    columns, languages = _read_header(found[first][1]) if found else (None, None)
+    for line, cells in found[first + 1 :] if columns else found:
+        if columns:
+            cells = [cells[column] for column in columns if column < len(cells)]
+        cells = [cell for cell in cells if cell]
+        if len(cells) == 4 and all(map(_TAG.fullmatch, cells[2:])):  # DeepL's CSV
             del cells[2:]
         if len(cells) != 2:
             raise InvalidRequest(
@@ -70,15 +78,24 @@ def parse_table(content: bytes | str, name: str = "", encoding: str | None = Non
                 "It needs a source term and a target term."
             )
         rows.append(Row(line, *cells))
-    _, first, second = rows[0] if rows else Row(0, "", "")
-    if first != second and _is_language(first) and _is_language(second):
-        return Table((first, second), rows[1:])
-    is_header = _SOURCE_HEADING.fullmatch(first) and _TARGET_HEADING.fullmatch(second)
-    return Table(None, rows[1:] if is_header else rows)
+    return Table(languages, rows)
+
+
+def _read_header(cells: list[str]) -> tuple[list[int] | None, tuple[str, str] | None]:
+    """The source's and the target's columns, and their languages, as far as the row says."""
+    filled = [column for column, cell in enumerate(cells) if cell]
+    source, target = (_language(cells[column]) for column in (filled * 2)[:2])
+    if source and target and source != target:
+        return filled[:2], (source, target)
+    columns = [
+        next((column for column in filled if heading.fullmatch(cells[column])), -1)
+        for heading in (_SOURCE_HEADING, _TARGET_HEADING)
+    ]
+    return None if -1 in columns else columns, None
 
 
 def _rows(text: str, name: str) -> Iterator[tuple[int, list[str]]]:
-    """Those that have text, without their empty cells."""
+    """Those that have text, with their lines."""
     if stated := _SEPARATOR_LINE.match(text):
         delimiter, text = stated[1], text[stated.end() :]
     else:
@@ -96,11 +113,15 @@ def _rows(text: str, name: str) -> Iterator[tuple[int, list[str]]]:
         )
         for row in reader:
             budget.spend()
-            if cells := [cell.strip() for cell in row if cell.strip()]:
+            if any(cells := [cell.strip() for cell in row]):
                 yield reader.line_num, cells
     except csv.Error as error:
         raise InvalidRequest(f"{name} is not a table: {error}.") from error
 
 
-def _is_language(cell: str) -> bool:
-    return bool(_TAG.fullmatch(cell) and find_locale(cell))
+def _language(cell: str) -> str | None:
+    """From a tag, or a name in English."""
+    if _TAG.fullmatch(cell):
+        return cell if find_locale(cell) else None
+    names = Locale("en").languages.items()
+    return next((tag for tag, name in names if len(tag) == 2 and name == cell.title()), None)

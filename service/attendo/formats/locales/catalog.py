@@ -22,6 +22,7 @@ from attendo.formats.document import Document
 from attendo.formats.locales import labels, plurals, values
 from attendo.formats.locales.message import Message
 from attendo.formats.locales.phrase import Context
+from attendo.formats.parts import Edit, edited
 from attendo.formats.source import Source
 from attendo.text.detection import detect
 
@@ -53,7 +54,7 @@ class Catalog:
         found = _NEWLINE.search(self.text)
         self.newline = found[0] if found else "\n"
         self.messages: dict[str, Message] = {}
-        self._edits: list[tuple[int, int, Callable[[], str]]] = []
+        self._edits: list[Edit] = []
         self._repeats: dict[str, int] = {}
         starts = range(0, len(self.text), PAGE)
         lines = (self.text.count(self.newline[-1], start, start + PAGE) for start in starts)
@@ -72,9 +73,8 @@ class Catalog:
 
     def line(self, position: int) -> int:
         page, rest = divmod(position, PAGE)
-        return self._first_lines[page] + self.text.count(
-            self.newline[-1], position - rest, position
-        )
+        within = self.text.count(self.newline[-1], position - rest, position)
+        return self._first_lines[page] + within
 
     def space_before(self, position: int) -> str:
         found = _SPACE_BEFORE.match(self.text, 0, position)
@@ -89,13 +89,12 @@ class Catalog:
         *,
         form: str = "",
         example: int | None = None,
-        translate: bool = True,
         reorders: bool = True,
     ) -> Message:
-        """`form` tells apart the messages of one key, and `example` is a count that takes it."""
+        """`form` is a suffix for one of a key's messages, and `example` a count that takes it."""
         budget.spend(1 + (len(key) + len(text)) / 500)
         place = f"line {self.line(position)}"
-        translate = translate and not (self.source.translated or self.excludes(key))
+        translate = not (self.source.translated or self.excludes(key))
         context = None
         if translate and text and values.is_text(key, text):
             context = Context(self.source.target, place, self._underscores, example=example)
@@ -105,10 +104,10 @@ class Catalog:
             message = Message(text, context, reorders=reorders)
         except InvalidRequest as error:
             raise type(error)(f"{key[:60]!r}, on {place}: {error}") from error
-        name = f"{key}[{form}]" if form else key
+        name = key + form
         while name in self.messages:
             self._repeats[key] = self._repeats.get(key, 1) + 1
-            name = f"{key}[{form}]#{self._repeats[key]}"
+            name = f"{key}{form}#{self._repeats[key]}"
         self.messages[name] = message
         return message
 
@@ -120,11 +119,10 @@ class Catalog:
         write: Callable[[str], str],
         *,
         example: int | None = None,
-        translate: bool = True,
     ) -> Message:
         """A message that takes its source's place. If it does not change, nor do its bytes."""
         start, end = span
-        message = self.add(key, text, start, example=example, translate=translate)
+        message = self.add(key, text, start, example=example)
 
         def written() -> str:
             return self.text[start:end] if (new := message.render()) == text else write(new)
@@ -142,17 +140,21 @@ class Catalog:
         key: str,
         given: Mapping[str, Entry],
         *,
+        joint: str = ".",
         comma: str = "",
         ordinal: bool = False,
         needed: Iterable[str] = (),
     ) -> None:
-        """The target's forms take the places of the source's. Those `needed` are never dropped."""
+        """The target's forms take the places of the source's. Those `needed` are never dropped.
+
+        `joint` is between the key and a category, and `comma` between entries.
+        """
         forms = self.forms({each: entry.text for each, entry in given.items()}, ordinal=ordinal)
         forms = {c: plurals.Form(c, 1) for c in needed if c in given and c not in forms} | forms
         written = []
         for category, (origin, example) in forms.items():
             entry = given[origin]
-            message = self.add(key, entry.text, entry.start, form=category, example=example)
+            message = self.add(key, entry.text, entry.start, form=joint + category, example=example)
             written.append((entry, category, message))
         places = sorted(given.values())
         for index, place in enumerate(places):
@@ -174,19 +176,13 @@ class Catalog:
         return detect(sample, [target]).language.partition("-")[0] == target.partition("-")[0]
 
     def replace(self, start: int, end: int, written: str | Callable[[], str]) -> None:
-        self._edits.append((start, end, (lambda: written) if isinstance(written, str) else written))
+        write = (lambda: written) if isinstance(written, str) else written
+        self._edits.append(Edit(start, end, (), write))
 
     def document(self) -> Document[str]:
         blocks = [block for message in self.messages.values() for block in message.blocks]
-        return Document(blocks, self._render, split="lines", messages=self.messages)
-
-    def _render(self) -> str:
-        parts: list[str] = []
-        position = 0
-        for start, end, write in sorted(self._edits, key=lambda edit: edit[:2]):
-            parts += self.text[position:start], write()
-            position = end
-        return "".join(parts) + self.text[position:]
+        render = edited(self.text, sorted(self._edits, key=lambda edit: edit[:2])).render
+        return Document(blocks, render, split="lines", messages=self.messages)
 
 
 def labelled_language(label: str) -> str | None:

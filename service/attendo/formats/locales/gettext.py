@@ -47,7 +47,7 @@ def _key(entry: po.Entry) -> str:
 def _read_translations(catalog: Catalog, entry: po.Entry) -> None:
     for keyword, field in entry.translations.items():
         if field.text:
-            message = catalog.add(_key(entry), field.text, field.start, form=keyword)
+            message = catalog.add(_key(entry), field.text, field.start, form=f" {keyword}")
             message.state = "fuzzy" if entry.has_flag("fuzzy") else ""
 
 
@@ -100,7 +100,7 @@ def _fill(catalog: Catalog, entry: po.Entry, counts: list[list[int]], *, ours: b
             key,
             given[origin],
             entry.fields["msgid"].start,
-            form=keyword,
+            form=f" {keyword}",
             example=example,
             reorders=not entry.has_flag("python-format"),
         )

@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 import regex
 
-from attendo.formats.locales.syntax import Token
-
-Piece = str | Token
+from attendo.formats.locales.syntax import Piece
 
 LONGEST_LABEL = 80
 """Characters. Past this, an ampersand or underscore is not taken for an accelerator."""

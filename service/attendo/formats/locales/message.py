@@ -9,9 +9,8 @@ import regex
 from attendo.formats import budget
 from attendo.formats.document import Block
 from attendo.formats.locales import plurals
-from attendo.formats.locales.labels import Piece
 from attendo.formats.locales.phrase import Context, Phrase
-from attendo.formats.locales.syntax import Choice, Node, Token, parse
+from attendo.formats.locales.syntax import Choice, Node, Piece, Token, parse
 
 _BRACES = regex.compile(r"(?<![{%$#])\{\w++\s*+[,}]")
 """ICU's and Java's `{0}`, but not `{{name}}` or `%{name}`."""

@@ -7,21 +7,12 @@ import regex
 
 from attendo.formats import budget
 from attendo.formats.document import DEEPEST, Block, Content, Inline
-from attendo.formats.locales import labels
-from attendo.formats.locales.labels import Piece
-from attendo.formats.locales.syntax import Token
+from attendo.formats.locales import counts, labels
+from attendo.formats.locales.syntax import Piece, Token
 
 _LETTER = regex.compile(r"\p{L}")
 _JOINT = regex.compile(r"[:/.x×_-]")
 """Placeholders move as one when only this is between them, as in `%H:%M`."""
-_COUNT = regex.compile(
-    r"""(?i) ^\#$ | (?:^|>) % (?: \d\$ | \(\w+\) )? l{0,2} [diu] (?:$|<) | ^%arg$
-    | ^\W+ (?: n | num | \w{0,40}count ) (?: \W+ (?: s | number \W+ )? )? $""",
-    regex.X,
-)
-"""`%d` or `{{count}}`, but not `%s` or `{{country}}`."""
-_PLURAL_NOUN = regex.compile(r"(?: \p{L}++)? \p{L}{2,}s\b")
-"""After a count, " new items" shows that it is more than one, and " item" does not."""
 _OPENING_QUOTE = regex.compile(r"(?<=\s)'(?=\w)")
 _NOT_TEXT = regex.compile(r"[\ufffe\uffff]")
 _HARMLESS = {"{": "(", "}": ")", "|": "/"}
@@ -42,8 +33,8 @@ class Context(NamedTuple):
 
 
 class Phrase:
-    """A count is also shown to the model as a number, since "3 books" is inflected rightly where
-    a placeholder is not. That translation is used if the number can be found in it."""
+    """One with counts has a second block, with numbers for them. That one's translation is used
+    if they can be found in it."""
 
     def __init__(self, source: Sequence[Piece], context: Context) -> None:
         self._source, self._context = source, context
@@ -52,19 +43,23 @@ class Phrase:
         self._words = "".join(piece for piece in self._shown if isinstance(piece, str))
         budget.spend(2 + len(self._words) / 100)
         self.blocks: list[Block] = []
+        self._numbers: dict[Token, str] = {}
         if _LETTER.search(self._words):
             self.blocks.append(self._block(self._shown))
             self._untranslated = self.blocks[0].content
-            self._count = self._find_count() if len(source) > 1 else None
-            if self._count:
-                token, number = self._count
-                numbered = [number if piece is token else piece for piece in self._shown]
+            if len(source) > 1:
+                self._numbers = counts.numbers_for(self._shown, context.example, context.argument)
+            if self._numbers:
+                numbered = (
+                    self._numbers.get(p, p) if isinstance(p, Token) else p for p in self._shown
+                )
                 self.blocks.append(self._block(numbered))
 
     def render(self) -> Sequence[Piece]:
         if not self.blocks or self.blocks[0].content is self._untranslated:
             return self._source
-        pieces = self._with_count() or self._label(self.blocks[0])
+        pieces = counts.restore(self._label(self.blocks[-1]), self._numbers)
+        pieces = pieces or self._label(self.blocks[0])
         pieces = [self._escape(p) if isinstance(p, str) else p for p in pieces]
         if self._accelerator:
             labels.place_accelerator(pieces, self._accelerator, self._context.language)
@@ -83,30 +78,6 @@ class Phrase:
         if isinstance(pieces[-1], str):
             pieces[-1] = labels.without_ellipsis(pieces[-1])
         return Block(_content(pieces), self._context.place)
-
-    def _find_count(self) -> tuple[Token, str] | None:
-        example, name = self._context.example, self._context.argument
-        tokens = [p for p in self._shown if isinstance(p, Token) and p.kind == "placeholder"]
-        counts = [t for t in tokens if _COUNT.search(t.raw) or t.raw == f"{{{name}}}"]
-        if len(counts) != 1:
-            return None
-        if example is None:
-            following = self._shown[self._shown.index(counts[0]) + 1 :][:1]
-            if not any(isinstance(p, str) and _PLURAL_NOUN.match(p) for p in following):
-                return None
-            example = 5
-        return None if str(example) in self._words else (counts[0], str(example))
-
-    def _with_count(self) -> list[Piece] | None:
-        if not self._count:
-            return None
-        token, number = self._count
-        pattern = regex.compile(rf"(?<!\d[.,]?){number}(?![.,]?\d)")
-        pieces: list[Piece] = []
-        for piece in self._label(self.blocks[1]):
-            first, *others = pattern.split(piece) if isinstance(piece, str) else [piece]
-            pieces += first, *(each for other in others for each in (token, other))
-        return pieces if pieces.count(token) == 1 else None
 
     def _label(self, block: Block) -> list[Piece]:
         pieces = _joined(_pieces(block.content))

@@ -40,10 +40,11 @@ def target_forms(
     if locale is None or "other" not in given:
         return {category: Form(category, None) for category in given}
     rule = locale.ordinal_form if ordinal else locale.plural_form
-    forms = {}
+    counts, forms = _counts(language, ordinal), {}
     for category in CATEGORIES:
         if category == "other" or category in rule.tags:
-            forms[category] = form_for(_counts(language, ordinal).get(category, []), given)
+            # A form with no example is for fractions or millions, which mostly inflect as few do.
+            forms[category] = form_for(counts.get(category) or counts.get("few", []), given)
         elif category == "zero" and category in given:  # many libraries use it for exactly 0
             forms[category] = Form(category, None)
     # A file that has all of its forms keeps their order.
@@ -59,8 +60,7 @@ def form_for(counts: list[int], given: Mapping[str, str]) -> Form:
         if max(counts) == 1 or _NUMBER.search(given["one"]) or not _NUMBER.search(given["other"]):
             return Form("one", 1)
         return Form("other", max(counts))
-    # A form with no example is for fractions or millions. Those mostly inflect as 3 does.
-    return Form("other", counts[0] if counts else 3)
+    return Form("other", counts[0] if counts else EXAMPLES[0])
 
 
 def counts_by_form(rule: Callable[[int], object]) -> dict[str, list[int]]:

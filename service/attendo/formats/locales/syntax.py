@@ -46,7 +46,8 @@ class Choice(NamedTuple):
     tail: str
 
 
-Node = str | Token | Choice
+Piece = str | Token
+Node = Piece | Choice
 
 
 class Rule(NamedTuple):

@@ -66,6 +66,7 @@ class Walk:
             self.catalog.add_plural(
                 ".".join([*path, stem[:-1]] if stem else path),
                 {category: self._entry(node, category) for category, node in group.items()},
+                joint=stem[-1:] or ".",
                 comma=parent.comma,
                 ordinal=stem.endswith("_ordinal_"),
                 needed=() if stem else ("one",),  # Rails' default rule asks for it

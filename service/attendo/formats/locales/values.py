@@ -11,7 +11,7 @@ _DATE = regex.compile(
 )
 """`MMMM D, YYYY` or `h:mm a`, but not `Add` or `May`."""
 _CODE = regex.compile(
-    r"""ltr | rtl | \#\p{AHex}{3,8} | [a-z]{2}[-_][A-Z]{2}
+    r"""ltr | rtl | [KMGTPEZ]i?B | \#\p{AHex}{3,8} | [a-z]{2}[-_][A-Z]{2}
     | (?= .*[-:] ) (?: (?:fa[srlb]?|mdi|btn|glyphicon) (?: [-:][a-z\d-]++ )? (?: \ | $ ) )++""",
     regex.X,
 )

@@ -39,20 +39,17 @@ class Unit(NamedTuple):
     @property
     def state(self) -> str:
         holder = self.element if self.is_segment else self.target
-        states = (
-            (holder.attributes.get(name, "") for name in ("state", "subState")) if holder else ()
-        )
-        return " ".join(states).strip()
+        attributes = holder.attributes if holder else {}
+        return f"{attributes.get('state', '')} {attributes.get('subState', '')}".strip()
 
     @property
     def is_translated(self) -> bool:
         if not (self.target and (self.target.text.strip() or self.target.children())):
             return False
         # Some tools start each target as a copy of its source.
-        is_vouched_for = self.state or self.element.attributes.get("approved") == "yes"
-        return self.state not in _UNTRANSLATED and bool(
-            is_vouched_for or self.target.text != self.source.text
-        )
+        is_copy = self.target.text == self.source.text
+        is_vouched_for = bool(self.state) or self.element.attributes.get("approved") == "yes"
+        return self.state not in _UNTRANSLATED and (is_vouched_for or not is_copy)
 
 
 class Part(NamedTuple):
