@@ -37,7 +37,14 @@ COSTLY = {
     "paragraphs.docx": lambda n: bare_word("<w:p/>" * n),
     "elements.docx": lambda n: bare_word("<a/> " * n),
     "attributes.docx": lambda n: bare_word('<a b="" c="" d=""/>' * n),
-    "runs.docx": lambda n: paragraph(f"<w:r>{'<w:tab/>' * n}</w:r>"),
+    "one tag.docx": lambda n: paragraph(
+        "<w:r><w:rPr " + "".join(f'w:a{i}="" ' for i in range(n // 10)) + "/><w:t>a</w:t></w:r>"
+    ),
+    "namespaces.docx": lambda n: bare_word(
+        "<a " + "".join(f'xmlns:a{i}="{i}" ' for i in range(n // 20)) + ">"
+        f"{f'<w:p>{RUN}</w:p>' * (n // 100)}</a>"
+    ),
+    "runs.docx": lambda n: paragraph(f"<w:r>{'<w:tab/>' * (n // 6)}</w:r>"),
     "fields.docx": lambda n: paragraph(BEGIN * (n // 50) + RUN + END * (n // 50)),
     "formatting.docx": lambda n: paragraph(
         f"<w:r><w:rPr>{'<w:b/>' * (n // 50)}</w:rPr>{'<w:t>a</w:t><w:sym/>' * (n // 50)}</w:r>"
@@ -53,7 +60,10 @@ COSTLY = {
     "formula.xlsx": lambda n: sheet(f"<c><f>{'A1&amp;' * (n // 10)}{'(' * n}</f></c>"),
     "spaces.odt": lambda n: opendocument("odt", f'<text:p>a<text:s text:c="{n * 999}"/></text:p>'),
     "spans.odt": lambda n: opendocument(
-        "odt", f"<text:p>{'<text:span>' * 200}{'a<b/>' * (n // 50)}{'</text:span>' * 200}</text:p>"
+        "odt", f"<text:p>{'<text:span>' * 90}{'a<b/>' * (n // 50)}{'</text:span>' * 90}</text:p>"
+    ),
+    "links.odt": lambda _: opendocument(
+        "odt", f"<text:p>{'<text:a>' * 250}a{'</text:a>' * 250}</text:p>"
     ),
     "repeats.ods": lambda n: open_sheet(
         [[f'<table:table-cell table:number-columns-repeated="{n}"><text:p/></table:table-cell>']]

@@ -6,7 +6,7 @@ from functools import partial
 
 from lxml import etree
 
-from attendo.formats.office.elements import Element, beside, ensure, name_of
+from attendo.formats.office.elements import Element, beside, ensure, name_of, refilling
 from attendo.formats.office.reading import Reading
 from attendo.formats.office.runs import Dialect, Item, Look, Mark, Text
 
@@ -36,14 +36,16 @@ class DrawingRuns(Dialect):
 
     def fill(self, parent: Element, items: Iterable[Text | Mark]) -> None:
         last = parent.findall("{*}endParaRPr")
-        parent[:] = parent.findall("{*}pPr")
-        for item in items:
-            if isinstance(item, Mark):
-                parent.append(item.element)
-                continue
-            run = etree.SubElement(parent, beside(parent, "r"))
-            run.extend(map(copy.copy, () if item.run is None else item.run.iterchildren("{*}rPr")))
-            etree.SubElement(run, beside(run, "t")).text = item.text
+        with refilling(parent, ["pPr", "endParaRPr"]):
+            for item in items:
+                if isinstance(item, Mark):
+                    parent.append(item.element)
+                    continue
+                run = etree.SubElement(parent, beside(parent, "r"))
+                run.extend(
+                    map(copy.copy, () if item.run is None else item.run.iterchildren("{*}rPr"))
+                )
+                etree.SubElement(run, beside(run, "t")).text = item.text
         parent.extend(last)
 
 

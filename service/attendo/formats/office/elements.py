@@ -1,6 +1,7 @@
 """Reading and changing XML by local names, since strict Office files have other namespaces."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 import regex
 from lxml import etree
@@ -32,8 +33,21 @@ def ensure(parent: Element, name: str, after: Collection[str] = ()) -> Element:
 
 
 def remove(element: Element) -> None:
-    if (parent := element.getparent()) is not None:
-        parent.remove(element)
+    """Leaves first: lxml takes quadratic time to detach a whole branch, and holds the GIL."""
+    for each in reversed(list(element.iter())):
+        if (parent := each.getparent()) is not None:
+            parent.remove(each)
+
+
+@contextmanager
+def refilling(parent: Element, kept: Collection[str] = ()) -> Iterator[None]:
+    """Afterwards it has only the named children, and what was appended meanwhile."""
+    parent.append(end := parent.makeelement("end"))
+    yield
+    parent.text = end.tail  # text, in a format that has it between elements
+    for old in [*end.itersiblings(preceding=True), end]:
+        if name_of(old) not in kept:
+            remove(old)
 
 
 def number(element: Element | None, attribute: str, default: int = 0) -> int:

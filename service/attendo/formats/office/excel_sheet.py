@@ -1,5 +1,6 @@
 """One worksheet of an Excel file: where its texts are, and what its formulas are."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,15 +10,16 @@ from attendo.formats import budget
 from attendo.formats.office.areas import Area, column_number, parse_area
 from attendo.formats.office.elements import Element, ensure, name_of, number
 from attendo.formats.office.formulas import Formulas
-from attendo.formats.office.package import Package, serialize
+from attendo.formats.office.package import Package
+from attendo.formats.office.parsing import serialize
 
 # Nearly all of a large sheet is cells with a number, or the number of a shared string. As a tree
 # they would take twenty times their size, so each series of them is parsed as one instruction.
 # Matches '<c r="A1" s="2"><v>5</v></c>', but no cell with a formula or a text of its own.
-_PLAIN_CELLS = regex.compile(
+_PLAIN_CELLS = re.compile(
     rb"""(?: <(?:x:)?c \ r="[A-Z]{1,3}+\d{1,8}+" (?: \ [st]="\w{1,9}+" ){0,2}+
     (?: \ ?/> | > <(?:x:)?v> [\w.+-]*+ </(?:x:)?v> </(?:x:)?c> ) )++""",
-    regex.X,
+    re.X,
 )
 _SHARED = regex.compile(r'r="([A-Z]++)(\d++)"(?: s="\w++")? t="s"[^>]*+><(?:x:)?v>(\d{1,9}+)<')
 _HIDE_SIGNS, _SHOW_SIGNS = bytes.maketrans(b"<>=", b"{}~"), bytes.maketrans(b"{}~", b"<>=")
@@ -89,7 +91,7 @@ class Sheet:
         return Area("", min(tops), min(lefts), max(bottoms), max(rights))
 
 
-def _fold(cells: regex.Match[bytes]) -> bytes:
+def _fold(cells: re.Match[bytes]) -> bytes:
     return b"<?cells %s?>" % cells[0].translate(_HIDE_SIGNS)
 
 

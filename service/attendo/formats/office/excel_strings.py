@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import regex
 from lxml import etree
 
-from attendo.formats.office.elements import XML_SPACE, Element, beside, name_of
+from attendo.formats.office.elements import XML_SPACE, Element, beside, name_of, refilling
 from attendo.formats.office.runs import Dialect, Look, Mark, Text
 
 _ESCAPE = regex.compile(r"_x(000[9ADad])_")
@@ -24,13 +24,13 @@ class CellRuns(Dialect):
 
     def fill(self, parent: Element, items: Iterable[Text | Mark]) -> None:
         texts = [item for item in items if isinstance(item, Text)]
-        parent[:] = []
-        for text, run, _ in texts:
-            plain = run is None and len(texts) == 1
-            holder = parent if plain else etree.SubElement(parent, beside(parent, "r"))
-            holder.extend(map(copy.copy, () if run is None else run.iterchildren("{*}rPr")))
-            element = etree.SubElement(holder, beside(parent, "t"), {XML_SPACE: "preserve"})
-            element.text = escape(text, "\r")
+        with refilling(parent):
+            for text, run, _ in texts:
+                plain = run is None and len(texts) == 1
+                holder = parent if plain else etree.SubElement(parent, beside(parent, "r"))
+                holder.extend(map(copy.copy, () if run is None else run.iterchildren("{*}rPr")))
+                element = etree.SubElement(holder, beside(parent, "t"), {XML_SPACE: "preserve"})
+                element.text = escape(text, "\r")
 
 
 def text_of(string: Element) -> str:

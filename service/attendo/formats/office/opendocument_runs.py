@@ -6,7 +6,7 @@ import regex
 from lxml import etree
 
 from attendo.formats import budget
-from attendo.formats.office.elements import Element, name_of, number
+from attendo.formats.office.elements import Element, name_of, number, refilling
 from attendo.formats.office.ranges import pair_ranges
 from attendo.formats.office.runs import Dialect, Group, Item, Look, Mark, Text
 
@@ -45,16 +45,17 @@ class OpenDocumentRuns(Dialect):
         return self._group(parent)
 
     def fill(self, parent: Element, items: Iterable[Text | Mark]) -> None:
-        parent.text, parent[:] = None, []
-        for item in items:
-            holder, spans = parent, item.run or ()
-            for span in spans:
-                holder = etree.SubElement(holder, span.tag, span.attrib)
-            if isinstance(item, Mark):
-                holder.append(item.element)
-                item.element.tail = None
-            else:
-                _append_text(holder, item.text)
+        is_paragraph = name_of(parent) in ("p", "h")
+        with refilling(parent):
+            for index, item in enumerate(items):
+                holder, spans = parent, item.run or ()
+                for span in spans:
+                    holder = etree.SubElement(holder, span.tag, span.attrib)
+                if isinstance(item, Mark):
+                    holder.append(item.element)
+                    item.element.tail = None
+                else:
+                    _append_text(holder, item.text, opens=not index and is_paragraph)
 
     def _group(self, parent: Element) -> list[Item]:
         return pair_ranges(self._children(parent, (), Look()), "name")
@@ -108,7 +109,11 @@ def _look(style: Element) -> str:
     return f"{hash((parent, *seen))};" if parent or seen else ""
 
 
-def _append_text(parent: Element, text: str) -> None:
+def _append_text(parent: Element, text: str, *, opens: bool) -> None:
+    """A space that opens a paragraph, or follows another, has to be spelt out."""
+    if opens and text.startswith(" "):
+        etree.SubElement(parent, f"{TEXT}s")
+        text = text[1:]
     last = next(parent.iterchildren(reversed=True), None)
     for index, piece in enumerate(_SPELT_OUT.split(text)):
         if index % 2:
@@ -117,8 +122,5 @@ def _append_text(parent: Element, text: str) -> None:
                 last.set(f"{TEXT}c", str(len(piece)))
         elif last is not None:
             last.tail = (last.tail or "") + piece
-        elif piece.startswith(" ") and not parent.text and name_of(parent) in ("p", "h"):
-            last = etree.SubElement(parent, f"{TEXT}s")
-            last.tail = piece[1:]
         else:
             parent.text = (parent.text or "") + piece

@@ -1,6 +1,5 @@
 """A ZIP archive of XML parts, which is what Office, OpenDocument and EPUB files all are."""
 
-import codecs
 import io
 import posixpath
 import zipfile
@@ -11,23 +10,20 @@ from functools import partial
 from typing import NamedTuple, NoReturn
 from urllib.parse import unquote
 
-import regex
 from lxml import etree
 
 from attendo.core.errors import InvalidRequest, TooLarge
 from attendo.formats import budget
 from attendo.formats.office.elements import Element
+from attendo.formats.office.parsing import parse, serialize
 
 LARGEST_UNPACKED = 100 * 2**20
 CHUNK = 2**16
 """Parsed in a millisecond or two. Between chunks, the budget is checked and other threads run."""
 
-NODES_IN_A_PART = 4  # libxml2 takes about 125 bytes for a node, and two nodes for an attribute
 BYTES_IN_A_PART = 300
-TEXT_BYTES_IN_A_PART = 60  # a text is held several times, at up to four bytes for a character
 PARTS_IN_A_MEMBER = 10
 
-_LONG_TEXT = regex.compile(rb"(?:^|>)[^<]{200,}+")  # shorter ones cost less than their nodes
 _COMPOUND_FILE = bytes.fromhex("d0cf11e0")  # what older and encrypted Office files begin with
 _ZIP_FAULTS = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError
 
@@ -76,7 +72,10 @@ class Package:
         """The part's root, to be changed in place. `chunks` stand in for the part's own."""
         member = self._member(name)
         if member not in self._trees:
-            self._trees[member] = root = self._parse(name, chunks or self.chunks(name))
+            try:
+                self._trees[member] = root = parse(chunks or self.chunks(name))
+            except etree.Error as error:
+                self.refuse(f"its part {name[:80]} is damaged ({str(error)[:100]})")
             self._writers[member] = partial(serialize, root)
         return self._trees[member]
 
@@ -127,19 +126,6 @@ class Package:
         except _ZIP_FAULTS as error:
             self.refuse(f"it is damaged or encrypted ({str(error)[:100]})")
 
-    def _parse(self, name: str, chunks: Iterable[bytes]) -> Element:
-        parser = None
-        try:
-            for chunk in chunks:
-                budget.spend(_count_nodes(chunk) / NODES_IN_A_PART)
-                budget.spend(sum(map(len, _LONG_TEXT.findall(chunk))) / TEXT_BYTES_IN_A_PART)
-                parser = parser or _parser_for(chunk)
-                parser.feed(chunk)
-            root: Element = (parser or _parser_for(b"")).close()
-        except etree.Error as error:
-            self.refuse(f"its part {name[:80]} is damaged ({str(error)[:100]})")
-        return root
-
 
 def resolve(base: str, reference: str) -> str:
     """The part that a link in the part `base` leads to."""
@@ -151,23 +137,6 @@ def relationship_id(element: Element) -> str:
     return next((str(value) for key, value in element.items() if str(key).endswith("}id")), "")
 
 
-def serialize(root: Element) -> bytes:
-    return etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=True)
-
-
 def part_key(name: str) -> str:
     """Programs differ in the capitals, escapes and slashes that they write a part's name with."""
     return unquote(name).replace("\\", "/").lower()
-
-
-def _parser_for(head: bytes) -> etree.XMLParser:
-    """The formats allow two encodings. In others, such as UTF-7, nodes could not be counted."""
-    wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return etree.XMLParser(encoding=None if wide else "utf-8", resolve_entities=False)
-
-
-def _count_nodes(xml: bytes) -> int:
-    """Elements, the texts after tags, attributes and entities, before any of them is built."""
-    count = xml.count
-    elements, texts = count(b"<") - count(b"</"), count(b">") - count(b"><")
-    return elements + texts + 2 * (count(b"=") + count(b"&"))

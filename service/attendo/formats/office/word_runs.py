@@ -7,7 +7,7 @@ import regex
 from lxml import etree
 
 from attendo.formats import budget
-from attendo.formats.office.elements import XML_SPACE, Element, beside, name_of
+from attendo.formats.office.elements import XML_SPACE, Element, beside, name_of, refilling
 from attendo.formats.office.ranges import pair_ranges
 from attendo.formats.office.runs import Dialect, Group, Item, Look, Mark, Text
 
@@ -31,12 +31,14 @@ class WordRuns(Dialect):
         return pair_ranges(_gather_fields(self._children(parent)), "id")
 
     def fill(self, parent: Element, items: Iterable[Text | Mark]) -> None:
-        parent[:] = [child for child in parent if name_of(child) in PROPERTIES]
-        for item in items:
-            if isinstance(item, Mark):
-                (parent if item.run is None else _new_run(parent, item.run)).append(item.element)
-            else:
-                _append_text(_new_run(parent, item.run), item.text)
+        with refilling(parent, PROPERTIES):
+            for item in items:
+                if isinstance(item, Mark):
+                    (parent if item.run is None else _new_run(parent, item.run)).append(
+                        item.element
+                    )
+                else:
+                    _append_text(_new_run(parent, item.run), item.text)
 
     def _children(self, parent: Element) -> Iterator[Item]:
         for child in parent:
