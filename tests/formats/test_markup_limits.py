@@ -39,6 +39,8 @@ def test_nesting_has_a_limit(name, opener, closer):
 STRUCTURES = [
     ("a.md", "|a" * 256 + "|\n" + "|-" * 256 + "|\n" + "a\n" * 250),
     ("a.md", "*a* " * 3000),
+    ("a.md", "*" * 9000 + "a"),
+    ("a.html", "<a" + " b" * 9000 + ">"),
     ("a.md", "{{ a }}" * 3000),
     ("a.html", "<br>" * 3000),
     ("a.xml", "<a/>" * 3000),

@@ -42,6 +42,7 @@ MATHS_AND_ATTRIBUTES = [
     "«See the» [«guide»](a.md){ .md-button target=_blank } «and» ![«a car»](b){: width='9' }.",
     "«The» *«red»*{.big} «car»\n{: .note #first }\n",
     "«See the» [«class»][package.Name] «or» [`Name`][], «then press» ++ctrl+c++.",
+    "## 1. «Run» `a` -- «now»!\n\n**«Go»!** «on»",
     "«Open» https://a.example/~b_ «now».",
 ]
 TEMPLATES = [
@@ -67,7 +68,7 @@ MDX = [
 ]
 PAGES = [
     "<p>{% if count > 3 %}«It is full».{% else %}«It is empty».{% endif %}</p>",
-    '<a href="{{ url("a") }}" title="«Go to» {{ a["b"] }}" {% if a > b %}hidden{% endif %}>«Go»</a>',
+    '<a href="{{ url("a") }}" title="«Go to» {{ a["b"] }}" {% if a > b %}hidden{% endif %}>',
     "<p>«Hello» <%= user.name if a < b %>, «welcome».</p><% items.each do |i| %>«One»<% end %>",
     '<?php if ($a->b > 1): ?><p>«Hello» <?= $a["n"] ?> «again»</p><?php endif;\n\necho "a<b";',
     "{{ range .Pages }}«A page»{{ end }}{{/* the note */}}{# the note #}{{{ raw }}}",

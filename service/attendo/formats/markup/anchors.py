@@ -24,7 +24,7 @@ _TAKES_ATTRIBUTES = regex.compile(
 )
 _SHORTCODE_OR_ID = regex.compile(r"\{\{[<%]|^#{1,6} [^\n{]*+\{#[\w-]++\}", regex.MULTILINE)
 _LINKED = regex.compile(r"""(?:\]\(|\]:\s*+|href=["']?)#([^\s)"'>]++)""")
-_LAST_CODE = regex.compile(rf"\s*+{STAND_IN.pattern}\Z")
+_LAST_CODE = regex.compile(rf"{STAND_IN.pattern}\Z")
 
 
 class Anchors:
@@ -67,7 +67,7 @@ class Anchors:
         if found := _LAST_CODE.search(heading):
             code = self._parser.masked[found[1]]
             if code.role == "attributes" or regex.match(r"\{/\*\s*+#", code.source):
-                return heading[: found.start()], code.source
+                return heading[: found.start()].rstrip(), code.source
         return heading, ""
 
     def _words(self, heading: str) -> str:

@@ -5,8 +5,16 @@ from html.parser import HTMLParser
 from itertools import accumulate
 from typing import NamedTuple
 
+import regex
+
 from attendo.core.errors import InvalidRequest
 from attendo.formats import budget
+
+LONG_TAG = 2000
+"""Characters. A shorter tag's attributes are paid for as they are reported."""
+
+_QUOTED = regex.compile(r""""[^"]*+"|'[^']*+'""")
+_TAG = regex.compile(rf"""<[a-zA-Z](?:{_QUOTED.pattern}|[^>"']++|["'])*+""")
 
 
 class Token(NamedTuple):
@@ -45,9 +53,18 @@ class _Tokenizer(HTMLParser):
     handle_decl = handle_pi = unknown_decl = handle_comment  # type: ignore[assignment]
 
 
+def spend_on_tags(source: str) -> None:
+    """The parsers' patterns take 500 bytes for each attribute of a tag, before any is reported."""
+    if len(source) > LONG_TAG:
+        for tag in _TAG.finditer(source):
+            if tag.end() - tag.start() > LONG_TAG:
+                budget.spend(len(_QUOTED.sub("''", tag[0])) / 3)
+
+
 def tokenize(source: str) -> Iterator[tuple[Token, str]]:
     """Each token, with its source."""
-    budget.spend((source.count("\n") + source.count("=") + source.count("&")) / 8)
+    budget.spend((source.count("\n") + source.count("<") + source.count("&")) / 8)
+    spend_on_tags(source)
     tokenizer = _Tokenizer()
     # Nothing after the last ">" can be a tag, and the parser takes quadratic time to learn that.
     tail = source.rfind(">") + 1

@@ -63,8 +63,8 @@ class _Page:
                     yield from self._html(token.content.strip(" \t\n"), start, end, escapes)
 
     def _prose(self, parent: Token, content: str, start: int, end: int, escapes: Escapes) -> Edit:
-        in_paragraph = parent.type == "paragraph_open"
-        text = InlineText(content, self._parser, self._ignored, in_paragraph=in_paragraph)
+        begins_line = not (parent.markup.startswith("#") or parent.type == "title")
+        text = InlineText(content, self._parser, self._ignored, begins_line=begins_line)
         write: Callable[[], str] = text.write
         context = parent.type
         if parent.type == "heading_open" and (addresses := self._anchors.of(content)):

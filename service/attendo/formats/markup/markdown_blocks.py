@@ -18,14 +18,14 @@ INDENT = 4
 
 # !!! tip "Title", ???+ note and === "Tab", but neither "!!! Stop it, now" nor a heading's ===
 _BOX = regex.compile(
-    r"""(?: (?: !!! | \?\?\?\+? ) \ *+ [\w-]++ (?: \ ++ [\w-]++ )*+ | ===[!+]{0,2} (?=\ ++") )
+    r"""(?: (?: !!! | \?\?\?\+? ) \ *+ [\w-]++ (?: \ ++ [\w-]++ ){0,9}+ | ===[!+]{0,2} (?=\ ++") )
     (?: \ ++ "(?P<title>.*)" )?""",
     regex.X,
 )
 # :::tip Title, :::tip[Title], /// tip | Title, ::: package.name, and the ::: that ends one
 _FENCE = regex.compile(
     r"""(?: :{3,}+ | /{3,}+ ) (?: \ *+ [\w-]++
-        (?: \[ (?P<title>.+) \] \S*+ | \ ++ (?: \|\ *+ )?+ (?P<title> [^=⸨{]++ ) ) | .* )""",
+        (?: \[ (?P<title>.+) \] \S{0,200}+ | \ ++ (?: \|\ *+ )?+ (?P<title> [^=⸨{]++ ) ) | .* )""",
     regex.X,
 )
 # What may come right after a fence: "    options:" or MyST's ":class: tip", but not "Note: a"

@@ -19,13 +19,15 @@ from attendo.formats.markup.writer import PageWriter, disarm
 _OPENING = regex.compile(r"\[[ xX]\](?= )|\[![A-Za-z]+\][+-]?")
 # A bare address that escaping would spoil, such as https://a.example/~b_
 _ADDRESS = regex.compile(r"(https?://(?=[^\s⸨]{0,300}?[~*_\[])[^\s<⸨]{1,2000}(?<![.,;:!?)]))")
-_SYNTAX = regex.compile(
-    r"""[\\`*\[\]] | <(?!\ ) | (?<![\s(])~ | ~(?!\d) | &(?=\#?\w+;) | !\Z
-    | (?<![\p{L}\p{N}])_ | _(?![\p{L}\p{N}])
-    | (?<=^[ \t]*+) (?: [>\#=] | [-+](?!\w) | !(?=!!) | :(?=::) )
-    | (?<=^[ \t]*+\d{1,9}+) [.)](?!\S) | (?<=\ )\#(?=\#*+\Z)""",
-    regex.X | regex.MULTILINE,
-)
+# Syntax wherever it stands, but not in "a < b", "~5" or "a_b"
+_ANYWHERE = r"""[\\`*\[\]] | <(?!\ ) | (?<![\s(])~ | ~(?!\d) | &(?=\#?\w+;)
+    | (?<![\p{L}\p{N}])_ | _(?![\p{L}\p{N}]) | (?<=\ )\#(?=\#*+\Z)"""
+# Syntax at the start of a line or before a link, as in "- a" and "1. a", but not "-a" or "1.5"
+_AT_EDGES = r"""!\Z | (?=\S) (?<=^[ \t]*+) (?: [>\#=:] | [-+](?!\w) | [!?/](?=[!?/]) )
+    | (?=\S) (?<=^[ \t]*+\d{1,9}+) [.)](?!\S)"""
+_SYNTAX = regex.compile(_ANYWHERE, regex.X)
+_ALL_SYNTAX = regex.compile(f"{_ANYWHERE} | {_AT_EDGES}", regex.X | regex.MULTILINE)
+_PARAGRAPH = ["paragraph_open", "inline", "paragraph_close"]
 _REFERENCES = {"<": "&lt;", "&": "&amp;", "~": "&#126;", "=": "&#61;", ":": "&#58;"}
 """MkDocs would show a backslash before these."""
 
@@ -43,7 +45,10 @@ class _Delimiter(str):
 
 
 class _MarkdownWriter(PageWriter):
-    def __init__(self, escaped: Collection[str], *, with_tags: bool) -> None:
+    def __init__(
+        self, syntax: regex.Pattern[str], escaped: Collection[str], *, with_tags: bool
+    ) -> None:
+        self._syntax = syntax
         self._escapes = {character: f"\\{character}" for character in escaped}
         self._with_tags = with_tags
 
@@ -54,7 +59,7 @@ class _MarkdownWriter(PageWriter):
         if quote:
             return super().text(text, references, quote)
         own = self._escapes | {c: written for c, written in references.items() if c not in "&<"}
-        escaped = _SYNTAX.sub(lambda match: _escape(match[0], own), text)
+        escaped = self._syntax.sub(lambda match: _escape(match[0], own), text)
         return disarm(escaped).translate(str.maketrans(own))
 
 
@@ -64,10 +69,10 @@ def _escape(character: str, later: Collection[str]) -> str:
 
 class InlineText:
     def __init__(
-        self, source: str, parser: Parser, ignored: Collection[str], *, in_paragraph: bool
+        self, source: str, parser: Parser, ignored: Collection[str], *, begins_line: bool
     ) -> None:
         tokens = parser.inlines(source)
-        self._source, self._parser, self._in_paragraph = source, parser, in_paragraph
+        self._source, self._parser, self._begins_line = source, parser, begins_line
         self._marks = _marks(tokens)
         # Braces and dollars mean something to some generators, so they stay as the source has them.
         self._escaped = {c for c in "{}$" if f"\\{c}" in source}
@@ -78,22 +83,22 @@ class InlineText:
     def write(self) -> str:
         if not any(isinstance(part, Slot) and part.changed for part in self._parts):
             return self._source
-        written = self._write(with_tags=False)
-        if self._reads_as(written) == "inline" and self._has_its_marks(written):
-            return written
-        written = self._write(with_tags=True).replace("\n", " ")
+        for syntax in _SYNTAX, _ALL_SYNTAX:  # with as few backslashes as will do
+            written = self._write(syntax, with_tags=False)
+            if self._reads_as(written) == _PARAGRAPH and self._has_its_marks(written):
+                return written
+        written = self._write(_ALL_SYNTAX, with_tags=True).replace("\n", " ")
         # A tag that opens a line may begin an HTML block, unless something comes before it.
-        return f"&#8288;{written}" if self._reads_as(written) == "html_block" else written
+        return f"&#8288;{written}" if "html_block" in self._reads_as(written) else written
 
-    def _write(self, *, with_tags: bool) -> str:
-        writer = _MarkdownWriter(self._escaped, with_tags=with_tags)
+    def _write(self, syntax: regex.Pattern[str], *, with_tags: bool) -> str:
+        writer = _MarkdownWriter(syntax, self._escaped, with_tags=with_tags)
         return writer.write(self._parts).strip(" \t\n")
 
-    def _reads_as(self, written: str) -> str:
-        if not self._in_paragraph or (written[:1].isalpha() and "\n" not in written):
-            return "inline"
-        types = [token.type for token in self._parser.blocks(written)]
-        return "inline" if types.count("inline") == 1 and len(types) <= 3 else "".join(types[:1])
+    def _reads_as(self, written: str) -> list[str]:
+        if not self._begins_line or (written[:1].isalpha() and "\n" not in written):
+            return _PARAGRAPH
+        return [token.type for token in self._parser.blocks(written)]
 
     def _has_its_marks(self, written: str) -> bool:
         try:

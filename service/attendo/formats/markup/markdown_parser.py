@@ -13,6 +13,7 @@ from markdown_it.token import Token
 from attendo.formats import budget
 from attendo.formats.document import DEEPEST
 from attendo.formats.markup import markdown_blocks
+from attendo.formats.markup.html_tokens import spend_on_tags
 from attendo.formats.markup.masking import Masked
 from attendo.formats.markup.tree import check_depth
 
@@ -36,7 +37,7 @@ class _Tokens(list[Token]):
     """A table's short rows are filled up with cells, so a few bytes can make thousands."""
 
     def append(self, token: Token) -> None:
-        budget.spend(0.7)
+        budget.spend(1)
         super().append(token)
 
 
@@ -51,12 +52,15 @@ class Parser:
     def blocks(self, text: str) -> list[Token]:
         """An inline token's content is left unparsed."""
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-        budget.spend(text.count("\n") / 2)
+        budget.spend(text.count("\n") / 4 + text.count(">") / 8)
+        for paragraph in text.split("\n\n"):
+            spend_on_tags(paragraph)
         tokens = _Tokens()
         self._markdown.block.parse(text, self._markdown, self._environment, tokens)
         return tokens
 
     def inlines(self, text: str) -> list[Token]:
+        budget.spend(sum(map(text.count, "*_~")) * 0.7)  # a run of these is a token for each
         return self._markdown.inline.parse(text, self._markdown, self._environment, [])
 
 
@@ -65,9 +69,13 @@ def _markdown(*, mdx: bool) -> MarkdownIt:
     # Past its own limit, the library drops text in silence. The guards refuse before that.
     markdown = MarkdownIt("commonmark", {"maxNesting": DEEPEST + 9})
     markdown.enable(["table", "strikethrough"])
+    # Nothing is rendered, so a link to any scheme is as good as another.
+    markdown.validateLink = lambda url: True  # type: ignore[method-assign]
     if mdx:
         markdown.disable(["code", "html_block"])
-    markdown.block.ruler.before("table", "guard", _guard_block)
+    markdown.block.ruler.before(
+        "table", "guard", _guard_block, {"alt": ["paragraph", "blockquote"]}
+    )
     markdown_blocks.add_rules(markdown)
     inline = markdown.inline.ruler
     inline.before("text", "guard", _guard_inline)
@@ -79,8 +87,9 @@ def _markdown(*, mdx: bool) -> MarkdownIt:
 
 
 def _guard_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """It is also asked whether each line ends a paragraph, at each level of a quote."""
     check_depth(state.level)
-    budget.spend(1)
+    budget.spend(0.5)
     return False
 
 

@@ -3,6 +3,7 @@
 Read the [guide]({{< ref "a.md" >}}).   is parsed as   Read the [guide](⸨0⸩).
 """
 
+from functools import partial
 from typing import Literal, NamedTuple
 
 import regex
@@ -15,6 +16,7 @@ STAND_IN = regex.compile(r"(⸨\d++⸩)")
 """Its brackets count as punctuation, as a tag's do, which matters to Markdown's emphasis."""
 
 _NAME = regex.compile(r"[{<%?\s~-]*+(?:php\s++)?(?P<sign>[/#^=]?)\s*+(?P<name>[\w./-]*+)")
+"""`/` and `note` in `{{< /note >}}`, or `=` and `user.name` in `<%= user.name %>`."""
 _CONTROL = {
     *("if", "else", "elif", "elsif", "unless", "case", "when", "for", "range", "empty", "break"),
     *("continue", "plural", "with", "block", "define", "end", "set", "assign", "extends", "load"),
@@ -32,19 +34,35 @@ class Code(NamedTuple):
     name: str = ""
 
 
+class _Found(NamedTuple):
+    source: str
+    kind: str
+    sign: str
+    name: str
+    begins_line: bool
+
+    @property
+    def closes(self) -> str:
+        """`{{< /note >}}` and `{% endnote %}` close `note`."""
+        if self.sign == "/":
+            return self.name
+        return self.name[3:] if self.name.startswith("end") else ""
+
+
 class Masked:
     def __init__(self, source: str, dialect: syntax.Dialect) -> None:
         self.dialect = dialect
-        self._found: list[regex.Match[str]] = []
-        self.text = syntax.pattern(dialect).sub(self._hide, source)
-        names = [_NAME.match(match[0]) for match in self._found]
-        closed = {_closed_name(name) for name in names if name}
+        # A search cannot be stopped between two matches, so it is paid for first.
+        tries = sum(map(source.count, syntax.OPENERS)) + 4 * source.count("{") * (dialect == "mdx")
+        embedded = sum(match.end() - match.start() for match in syntax.EMBEDDED.finditer(source))
+        budget.spend(tries / 8 + (len(source) - embedded) / 50)
+        found: list[_Found] = []
+        self.text = syntax.pattern(dialect).sub(partial(_hide, found), source)
+        closed = {each.closes for each in found}
         self._codes = {
-            f"⸨{number}⸩": Code(match[0], _role(match, name, closed), name["name"])
-            for number, (match, name) in enumerate(zip(self._found, names, strict=True))
-            if name
+            f"⸨{number}⸩": Code(each.source, _role(each, closed), each.name)
+            for number, each in enumerate(found)
         }
-        self._found.clear()
 
     def __getitem__(self, stand_in: str) -> Code:
         return self._codes[stand_in]
@@ -74,25 +92,21 @@ class Masked:
     def _unmasked(self, edit: Edit) -> Edit:
         return edit._replace(write=lambda: self.restore(edit.write()))
 
-    def _hide(self, match: regex.Match[str]) -> str:
-        budget.spend(1 + len(match[0]) / 500)
-        # Skipped code may hold a stand-in's brackets too.
-        if match.lastgroup == "skipped" and "⸨" not in match[0]:
-            return match[0]
-        self._found.append(match)
-        return f"⸨{len(self._found) - 1}⸩"
+
+def _hide(found: list[_Found], match: regex.Match[str]) -> str:
+    budget.spend()
+    if match.lastgroup == "skipped" and "⸨" not in match[0]:  # which would pass for a stand-in
+        return match[0]
+    sign, name = _NAME.findall(match[0][:200])[0]
+    begins_line = not match.start() or match.string[match.start() - 1] == "\n"
+    found.append(_Found(match[0], match.lastgroup or "", sign, name, begins_line))
+    return f"⸨{len(found) - 1}⸩"
 
 
-def _closed_name(tag: regex.Match[str]) -> str:
-    """What `{{< /note >}}` or `{% endnote %}` closes."""
-    name = tag["name"]
-    return name if tag["sign"] == "/" else name[3:] if name.startswith("end") else ""
-
-
-def _role(match: regex.Match[str], tag: regex.Match[str], closed: set[str]) -> Role:
-    sign, name = tag["sign"], tag["name"]
+def _role(found: _Found, closed: set[str]) -> Role:
+    source, kind, sign, name, begins_line = found
     paired = bool(name) and name in closed
-    match match.lastgroup:
+    match kind:
         case "attributes":
             return "attributes"
         case "jsx":
@@ -100,7 +114,6 @@ def _role(match: regex.Match[str], tag: regex.Match[str], closed: set[str]) -> R
         case "shortcode" if paired and sign == "/":
             return "end"
         case "shortcode" if paired:  # one that begins a line is a box, and no part of a sentence
-            begins_line = not match.start() or match.string[match.start() - 1] == "\n"
             return "control" if begins_line else "start"
         case "statement" if paired or name in _CONTROL or name.startswith("end"):
             return "control"
@@ -108,7 +121,7 @@ def _role(match: regex.Match[str], tag: regex.Match[str], closed: set[str]) -> R
             return "control" if sign or name in _CONTROL else "value"
         case "script":
             return "call" if sign == "=" or name in _PRINTS else "control"
-        case "javascript" if match[0].startswith("{/*"):
+        case "javascript" if source.startswith("{/*"):
             return "control"
         case "shortcode" | "statement" | "maths" | "javascript" | "skipped":
             return "call"
