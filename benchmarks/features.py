@@ -3,7 +3,6 @@
 Each figure is a multiple of the time that the same text takes as plain text through Python.
 """
 
-import io
 import json
 import subprocess
 import tempfile
@@ -12,11 +11,10 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-import docx
-
 from attendo import Translator
 from benchmarks import data
 from benchmarks.speed import row, timed
+from tests.support.office import word_file
 from tests.support.process import BIN, Server
 
 PAIR = {"source": "en", "target": "de"}
@@ -41,17 +39,6 @@ def requests(lines):
         "xml": {"text": tagged, "format": "xml"},
         "markdown": {"text": "\n\n".join(marked(lines, "**", "**")), "format": "markdown"},
     }
-
-
-def word_file(lines):
-    """Words between asterisks are bold."""
-    document, content = docx.Document(), io.BytesIO()
-    for line in lines:
-        paragraph = document.add_paragraph()
-        for index, part in enumerate(line.split("*")):
-            paragraph.add_run(part).bold = index % 2 == 1
-    document.save(content)
-    return content.getvalue()
 
 
 def files(lines):

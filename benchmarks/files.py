@@ -1,16 +1,13 @@
-"""Real files and the CommonMark examples: translated, and opened again by its own reader."""
+"""Real pages, catalogs and the CommonMark examples, translated and opened by other readers."""
 
-import io
 import json
 import re
 import subprocess
 import tempfile
-import zipfile
 from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
-import docx
 import lxml.etree
 import lxml.html
 import polib
@@ -21,6 +18,7 @@ from attendo.core.encoding import decode
 from attendo.pipeline.prompt import Prompt
 from benchmarks import data
 
+KINDS = "html", "markdown", "i18n-json", "po"
 END = 1  # T5's
 
 render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
@@ -39,33 +37,12 @@ def page_structure(html):
     )
 
 
-def word_structure(content):
-    """Runs are divided and merged, and Word works its proofing marks out again."""
-    package, kept = zipfile.ZipFile(io.BytesIO(content)), Counter()
-    if b"purl.oclc.org" not in package.read(
-        "word/document.xml"
-    ):  # python-docx opens no strict file
-        docx.Document(io.BytesIO(content))
-    for name in package.namelist():
-        if name.endswith(".xml"):
-            root = lxml.etree.fromstring(package.read(name))
-            lxml.etree.strip_elements(
-                root, "{*}rPr", "{*}t", "{*}proofErr", "{*}lastRenderedPageBreak"
-            )
-            kept.update((name, e.tag) for e in root.iter("*") if not e.tag.endswith("}r"))
-    return kept
-
-
 def structure(suffix, content):
-    if suffix == ".docx":
-        return word_structure(content)
     text = decode(content)
     if suffix in (".html", ".md"):
         return page_structure(render(text) if suffix == ".md" else text)
     if suffix == ".json":
         return json.loads(text, object_pairs_hook=lambda pairs: [key for key, _ in pairs])
-    if suffix in (".srt", ".vtt"):
-        return re.findall(r".*-->.*", text), Counter(re.findall(r"<[^>]+>", text))
     return [(entry.msgctxt, entry.msgid, entry.comment) for entry in polib.pofile(text)]
 
 
@@ -119,7 +96,8 @@ def main():
     parser = data.parser(__doc__)
     parser.add_argument("--output", help="a folder in which to keep the translations")
     given = parser.parse_args()
-    paths = sorted(path for path in (given.data / "files").glob("*/*") if path.name != "SOURCE.txt")
+    found = (path for kind in KINDS for path in (given.data / "files" / kind).iterdir())
+    paths = sorted(path for path in found if path.name != "SOURCE.txt")
     (examples,) = (path for path in paths if "commonmark" in path.name)
     paths.remove(examples)
     with Translator(given.model) as translator, tempfile.TemporaryDirectory() as folder:
