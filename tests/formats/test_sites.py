@@ -71,6 +71,7 @@ PAGES = [
     '<a href="{{ url("a") }}" title="«Go to» {{ a["b"] }}" {% if a > b %}hidden{% endif %}>',
     "<p>«Hello» <%= user.name if a < b %>, «welcome».</p><% items.each do |i| %>«One»<% end %>",
     '<?php if ($a->b > 1): ?><p>«Hello» <?= $a["n"] ?> «again»</p><?php endif;\n\necho "a<b";',
+    '«See» {{ {"x": {"the car": 1}}["the dog"] }} «now».',
     "{{ range .Pages }}«A page»{{ end }}{{/* the note */}}{# the note #}{{{ raw }}}",
     '<img alt="{% if a %}«Red»{% else %}«Blue»{% endif %}">',
     "---\nlayout: the page\ntitle: «The car»\n---\n<p>«The text»</p>",
@@ -139,6 +140,12 @@ def test_in_a_request_only_linked_headings_gain_an_anchor(scripted):
     text = "[See](#the-car)\n\n# The car\n\n# The dog"
     found = scripted.translate(text, source="en", target="de", format="markdown")
     assert re.findall('id="(.*?)"', found.translations[0].text) == ["the-car"]
+
+
+def test_logic_ends_a_sentence_and_a_value_does_not():
+    page = "A <%= b %> c <%= link_to d do %>e<% end %> f {{ $g := 1 }}h {{ i }} j"
+    blocks = html.read(Source(page)).blocks
+    assert [block.text.split() for block in blocks] == [["A", "c"], ["e"], ["f"], ["h", "j"]]
 
 
 def test_blocks_know_their_lines():

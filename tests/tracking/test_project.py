@@ -127,8 +127,8 @@ def test_the_first_format_of_the_record_is_read(site):
                     "source_digest": "2WfeVgBr",
                     "output_digest": "AWSowYPY",
                     "parts": [
-                        "V9efrqbj:d3xcYLr96---f-- daEdpEyA",
-                        "suwf36OF:lRzFS6mO6V--l-- AbpHGcgL",
+                        "V9efrqbj:d3xcYLr96---f-- daEdp",
+                        "suwf36OF:lRzFS6mO6V--l-- AbpHG",
                     ],
                 }
             },

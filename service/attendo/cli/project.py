@@ -8,6 +8,7 @@ from typing import Any
 
 import typer
 
+import attendo
 from attendo.cli.reporting import progress_bar, report
 from attendo.core.encoding import standard_name
 from attendo.core.languages import parse_language
@@ -16,7 +17,6 @@ from attendo.settings import Settings
 from attendo.tracking.files import anchors_for, find_files
 from attendo.tracking.project import Project, Report
 from attendo.tracking.update import Existing
-from attendo.translator import Translator
 
 
 def update_project(
@@ -40,7 +40,7 @@ def update_project(
     outcome = Report()
     try:
         with ExitStack() as stack, progress_bar(count) as advance:
-            start = cache(lambda: stack.enter_context(Translator(settings=settings)))
+            start = cache(lambda: stack.enter_context(attendo.Translator(settings=settings)))
             project = Project(settings, None if check else start, existing, advance, outcome)
             for target, folder, files in found:
                 project.update(files, folder, requests[target])

@@ -14,6 +14,9 @@ import regex
 from attendo.formats.parts import Edit, EditedDocument
 from attendo.tracking.record import DIGEST_LENGTH, digest
 
+LINE_MARK = 5
+"""The length of a mark for what is not prose. It is only compared with its neighbours'."""
+
 _LINE = regex.compile(r"[^\n]*+\n(?:[ \t\r]*+\n)*+|[^\n]++")
 _WORD = regex.compile(r"\w{1,8}")
 _DIGITS = string.digits + string.ascii_letters
@@ -45,7 +48,7 @@ def by_line(piece: Piece) -> Iterator[Piece]:
 def source_mark(piece: Piece) -> str:
     """It changes when the piece needs translating again, which wrapping it anew does not."""
     if not piece.edit:
-        return digest(piece.text)
+        return digest(piece.text)[:LINE_MARK]
     texts = piece.edit.context, piece.text, *(block.text for block in piece.edit.blocks)
     return digest(" ".join("\0".join(texts).split()))
 
@@ -56,7 +59,7 @@ def output_mark(piece: Piece) -> str:
     The sketch is the length's order of magnitude, and a MinHash of the words.
     """
     if not piece.edit:
-        return digest(piece.text)
+        return digest(piece.text)[:LINE_MARK]
     text = " ".join(piece.text.split())
     hashes = sorted(crc32(word.encode()) for word in _WORD.findall(text.lower()))
     least = {value % _SAMPLES: value for value in reversed(hashes)}
@@ -68,7 +71,7 @@ def likeness(first: str, second: str) -> float:
     """Of two output marks. Prose counts for more than what stands around it."""
     if len(first) != len(second):
         return 0
-    if len(first) == DIGEST_LENGTH:
+    if len(first) == LINE_MARK:
         return 2 if first == second else 0.5
     if first == second:
         return 30

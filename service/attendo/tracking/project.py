@@ -4,26 +4,26 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attendo.core.errors import AttendoError
 from attendo.core.languages import parse_language
 from attendo.formats.locales import NotALocaleFile
 from attendo.formats.source import FileRequest
-from attendo.pipeline.results import summarize
 from attendo.schema import AUTO
 from attendo.settings import Settings
 from attendo.tracking.files import File
 from attendo.tracking.record import NAME, Record
 from attendo.tracking.update import Existing, Update
-from attendo.translator import Translator
+
+if TYPE_CHECKING:  # a check, or a run with nothing to do, is spared loading the engine
+    from attendo.translator import Translator
 
 BATCH_BYTES = 300_000
 """Enough to keep the workers busy, and little to lose if the run is stopped."""
-SURE = 0.99
-"""A file whose language is less certain, such as a page of three words, is like the others."""
+SURE, TELLING = 0.99, 60
+"""The confidence and the characters, about a sentence, from which a detection is believed."""
 SAMPLE = 2000
 """Characters of each file from which its language is detected."""
 
@@ -50,7 +50,7 @@ class Report:
 @dataclass
 class Project:
     settings: Settings
-    translator: Callable[[], Translator] | None
+    translator: Callable[[], "Translator"] | None
     """Called only if there is something to translate. None only checks, and writes nothing."""
     existing: Existing = "refuse"
     progress: Callable[[float], object] = lambda files: None
@@ -86,36 +86,24 @@ class Project:
             self.progress(1)
 
     def _translate(self, batch: list[Update], request: FileRequest) -> None:
-        with_work = [update for update in batch if update.renewal.blocks]
-        self._settle_languages(with_work, request)
-        for language, group in groupby(sorted(with_work, key=_language), _language):
-            self._run(list(group), request.model_copy(update={"source": language}))
+        by_source = defaultdict(list)
+        if with_work := [update for update in batch if update.renewal.blocks]:
+            assert self.translator
+            translator = self.translator()
+            # A pair that is not served is no one file's fault, and ends the run.
+            translator.translate("", source=request.source, target=request.target)
+            for update, source in _choose_sources(with_work, request, translator):
+                by_source[source].append(update)
+        for source, updates in by_source.items():
+            self._run(updates, request.model_copy(update={"source": source}))
         for update in batch:
             if not update.renewal.blocks:
                 self._save(update)
                 self.progress(1)
 
-    def _settle_languages(self, updates: list[Update], request: FileRequest) -> None:
-        """Once for each file, and from all its text, as a changed line alone might mislead."""
-        if not (updates and self.translator):
-            return
-        translator = self.translator()
-        translator.translate("", source=request.source, target=request.target)  # ends the run
-        unknown = [update for update in updates if not update.language]
-        if request.source.lower() != AUTO:
-            for update in unknown:
-                update.language = parse_language(request.source)
-        elif unknown:
-            texts = [" ".join(b.text for b in u.document.blocks)[:SAMPLE] for u in unknown]
-            found = [translator.detect(text).detections[0] for text in texts]
-            votes: defaultdict[str, float] = defaultdict(float)
-            for text, each in zip(texts, found, strict=True):
-                votes[each.language] += each.confidence * len(text)
-            usual = max(votes, key=votes.__getitem__)
-            for update, each in zip(unknown, found, strict=True):
-                update.language = each.language if each.confidence >= SURE else usual
-
     def _run(self, updates: list[Update], request: FileRequest) -> None:
+        from attendo.pipeline.results import summarize
+
         assert self.translator
         translator, done = self.translator(), 0.0
 
@@ -219,8 +207,25 @@ def _find_orphans(record: Record, files: Sequence[File]) -> list[str]:
     ]
 
 
-def _language(update: Update) -> str:
-    return update.language
+def _choose_sources(
+    updates: list[Update], request: FileRequest, translator: "Translator"
+) -> Iterator[tuple[Update, str]]:
+    """A few words do not tell their language. They are in their file's, or else in most files'."""
+    if request.source.lower() != AUTO:
+        for update in updates:
+            update.language = parse_language(request.source)
+            yield update, request.source
+        return
+    texts = [" ".join(b.text for b in update.renewal.blocks)[:SAMPLE] for update in updates]
+    found = [translator.detect(text).detections[0] for text in texts]
+    votes: defaultdict[str, float] = defaultdict(float)
+    for text, each in zip(texts, found, strict=True):
+        votes[each.language] += each.confidence * len(text)
+    usual = max(votes, key=votes.__getitem__)
+    for update, text, each in zip(updates, texts, found, strict=True):
+        sure = each.confidence >= SURE and len(text) >= TELLING
+        update.language = update.language or (each.language if sure else usual)
+        yield update, AUTO if sure else update.language
 
 
 def _batches(updates: Iterable[Update]) -> Iterator[list[Update]]:

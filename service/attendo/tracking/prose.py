@@ -14,8 +14,15 @@ from operator import eq
 from attendo.core.errors import TooLarge
 from attendo.formats.parts import EditedDocument
 from attendo.tracking.matching import match
-from attendo.tracking.pieces import Piece, by_line, cut, likeness, output_mark, source_mark
-from attendo.tracking.record import DIGEST_LENGTH
+from attendo.tracking.pieces import (
+    LINE_MARK,
+    Piece,
+    by_line,
+    cut,
+    likeness,
+    output_mark,
+    source_mark,
+)
 
 
 @dataclass(eq=False)
@@ -137,7 +144,7 @@ def _write(parts: list[_Part]) -> list[str]:
     rows: list[list[str]] = [[]]
     for part in parts:
         marks = ",".join(map(output_mark, part.output))
-        if len(marks) > DIGEST_LENGTH and rows[-1]:
+        if len(marks) > LINE_MARK and rows[-1]:
             rows.append([])
         rows[-1].append(marks if marks == part.source else f"{part.source}:{marks}")
     return [" ".join(row) for row in rows]

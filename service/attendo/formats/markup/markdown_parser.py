@@ -30,7 +30,7 @@ _VERBATIM = regex.compile(
     regex.X,
 )
 # What follows the text of a link that the generator resolves: [text][package.name], [name][].
-_UNDEFINED_TARGET = regex.compile(r"\]\[[^\[\]\n]{0,200}+\]")
+_UNDEFINED_TARGET = regex.compile(r"\]\[[^\[\]\n]{0,200}+\](?![\[(])")
 
 
 class _Tokens(list[Token]):

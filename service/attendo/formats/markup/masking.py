@@ -21,6 +21,8 @@ _CONTROL = {
     *("if", "else", "elif", "elsif", "unless", "case", "when", "for", "range", "empty", "break"),
     *("continue", "plural", "with", "block", "define", "end", "set", "assign", "extends", "load"),
 }
+# <%= link_to home do %> and {{ $a := 1 }}, but not <%= todo %>
+_OPENS_OR_ASSIGNS = regex.compile(r"(?:\sdo|\{)\s*+(?:\|[^|]*+\|\s*+)?-?%>\Z|\s:=\s")
 _PRINTS = frozenset({"echo", "print", "_e", "esc_html_e"})
 
 Role = Literal["value", "call", "control", "start", "end", "attributes", "jsx"]
@@ -53,7 +55,9 @@ class Masked:
     def __init__(self, source: str, dialect: syntax.Dialect) -> None:
         self.dialect = dialect
         # A search cannot be stopped between two matches, so it is paid for first.
-        tries = sum(map(source.count, syntax.OPENERS)) + 4 * source.count("{") * (dialect == "mdx")
+        tries = sum(map(source.count, syntax.OPENERS)) + 8 * source.count(
+            "{" if dialect == "mdx" else "{{"
+        )
         embedded = sum(match.end() - match.start() for match in syntax.EMBEDDED.finditer(source))
         budget.spend(tries / 8 + (len(source) - embedded) / 50)
         found: list[_Found] = []
@@ -116,6 +120,8 @@ def _role(found: _Found, closed: set[str]) -> Role:
         case "shortcode" if paired:  # one that begins a line is a box, and no part of a sentence
             return "control" if begins_line else "start"
         case "statement" if paired or name in _CONTROL or name.startswith("end"):
+            return "control"
+        case "expression" | "script" if _OPENS_OR_ASSIGNS.search(source[-200:]):
             return "control"
         case "expression":
             return "control" if sign or name in _CONTROL else "value"

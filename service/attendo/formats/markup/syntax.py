@@ -59,7 +59,7 @@ _TEMPLATES = {
     # Hugo's {{< ref "a.md" >}} and {{% note %}}
     "shortcode": _between(r"\{\{[<%]", r"[>%]\}\}", blank_lines=True),
     # {{ user.name }} and {{{ raw }}}, but not {name}
-    "expression": _between(r"\{\{(?!\{)", r"\}\}") + "|" + _between(r"\{\{\{", r"\}\}\}"),
+    "expression": rf"(?=\{{\{{) {_BRACES} (?<=\}}\}}) |" + _between(r"\{\{", r"\}\}"),
     # Jinja's and Liquid's {% if a > b %}
     "statement": _between(r"\{%", r"%\}", blank_lines=True),
     # <% if a %> and <?php echo $a ?>, but not <?xml ?>. A file may end in PHP that is left open.
