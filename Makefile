@@ -1,5 +1,10 @@
 PYTHON ?= python3
+TORCH_FROM ?= --index-url https://download.pytorch.org/whl/cpu
 BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet --constraint requirements.lock
+
+unfit = { rm -rf .venv; echo "$$($(PYTHON) -V 2>&1) $(1). Attendo runs on 64-bit Python 3.11 to 3.14; \
+	name one, as in: make run PYTHON=python3.13" >&2; exit 1; }
 
 .PHONY: run test quick lint lock
 
@@ -18,12 +23,18 @@ lint: .venv/developing
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Each file in .venv marks a set of extras as installed, at the versions of the lock file.
+.venv/pyvenv.cfg:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || $(call unfit,is too old)
+	$(PYTHON) -m venv .venv || $(call unfit,cannot make a virtual environment)
+	$(PIP) --only-binary :all: onnxruntime || $(call unfit,has no onnxruntime that pip can fetch)
+
+# Each of these files marks a set of extras as installed, at the versions of the lock file.
+# PyPI's torch for Linux brings 3 GB of CUDA, so its CPU build is tried first.
 .venv/serving: EXTRAS := train,plot
 .venv/developing: EXTRAS := train,plot,postgres,dev
-.venv/serving .venv/developing: pyproject.toml requirements.lock
-	test -d .venv || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[$(EXTRAS)]'
+.venv/serving .venv/developing: pyproject.toml requirements.lock | .venv/pyvenv.cfg
+	-$(PIP) --no-deps --retries 1 $(TORCH_FROM) torch
+	$(PIP) --editable '.[$(EXTRAS)]'
 	touch $@
 
 # Without the local part of torch's version, so that any build of it will do.

@@ -20,6 +20,13 @@ class Read(nn.Module):
         return [states, *(torch.stack(kind) if kind else states[:0] for kind in attention)]
 
 
+class States(Read):
+    """`Read` without the weights, which take far more memory than the pass itself."""
+
+    def forward(self, source: Tensor, target: Tensor) -> list[Tensor]:
+        return [self.network(source, target).states]
+
+
 class Align(nn.Module):
     """The mean of some cross-attention heads. Tracing leaves out the layers above them."""
 

@@ -17,6 +17,7 @@ from attendo.engine.runner import ModelRunner
 from attendo.engine.runtime import Array
 from attendo.engine.search import SearchOptions
 from attendo.engine.workers import Engine
+from attendo_export.word_lists import word_lists
 
 
 class Sample(NamedTuple):
@@ -26,7 +27,7 @@ class Sample(NamedTuple):
 
 def draw_samples(manifest: Manifest, count: int, *, commonest: int) -> list[Sample]:
     """None, if there is no word list for any of the model's source languages."""
-    known = wordfreq.available_languages()
+    known = word_lists()
     if not (pairs := [pair for pair in manifest.pairs if pair[0] in known]):
         return []
     random = np.random.default_rng(0)
@@ -55,7 +56,7 @@ def translate(model: ModelRunner, sources: Iterable[tuple[Frame, list[int]]]) ->
 
 @cache
 def _common_words(language: str, count: int) -> tuple[Array, Array]:
-    frequencies = wordfreq.get_frequency_dict(language)
+    frequencies = wordfreq.get_frequency_dict(word_lists()[language])
     words = list(frequencies)[:count]
     odds = np.array([frequencies[word] for word in words])
     return np.array(words), odds / odds.sum()

@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 SMALLEST_VOCABULARY = 12_000
 SENTENCES = 900
 HELD_OUT = 3000
+ROWS = 100
+"""Scored at once. With NLLB's vocabulary, each takes a megabyte."""
 ALLOWED_MISSES = 0.004
 """The share of held-out states for which the screened graph may overlook the best token."""
 
@@ -57,8 +59,11 @@ def add_screen(bundle: Bundle, network: Network, writer: GraphWriter) -> None:
     path = graph_path(bundle.folder, "output")
     exact = path.read_bytes()
     writer.save("output", _fit(output, fitting))
-    found = np.array(ModelRunner(bundle).sessions.continuations(held_out.numpy(), 4).tokens)
-    best = output(held_out).argmax(dim=1, keepdim=True).numpy()
+    screened = ModelRunner(bundle).sessions.continuations
+    found = np.concatenate([screened(part.numpy(), 4).tokens for part in held_out.split(ROWS)])
+    best = torch.cat(
+        [output(part).argmax(1, keepdim=True) for part in held_out.split(ROWS)]
+    ).numpy()
     misses = 1 - (found == best).any(axis=1).mean()
     log.info("The screen overlooks %.2f%% of best tokens", 100 * misses)
     if misses > ALLOWED_MISSES:
@@ -69,9 +74,11 @@ def add_screen(bundle: Bundle, network: Network, writer: GraphWriter) -> None:
 def _fit(output: nn.Linear, states: Tensor) -> ScreenedOutput:
     weight = centred(output.weight)
     size, width = weight.shape
-    usage = torch.stack([output(part).softmax(-1).sum(0) for part in states.split(1000)])
+    usage = torch.zeros(size)
+    for part in states.split(ROWS):
+        usage += output(part).softmax(-1).sum(0)
     rare_count = size * 4 // 5 // BLOCK * BLOCK
-    rare, common = usage.sum(0).argsort(stable=True).split(rare_count)
+    rare, common = usage.argsort(stable=True).split(rare_count)
     rare = rare[torch.randperm(rare_count, generator=torch.Generator().manual_seed(0))]
 
     # An SVD of the rare rows, in coordinates in which the states vary alike in all directions.

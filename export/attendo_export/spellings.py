@@ -7,7 +7,8 @@ from itertools import islice
 
 import wordfreq
 
-from attendo.core.bundle import SPELLINGS, Bundle
+from attendo.core.bundle import NOTICE, SPELLINGS, Bundle
+from attendo_export.word_lists import CREDIT, word_lists
 
 COMMON_WORDS = 300_000
 ALPHABET_WORDS = 30_000
@@ -18,10 +19,12 @@ LETTER_WORDS = 200
 
 def write_spellings(bundle: Bundle) -> None:
     _, tokenizer = bundle.tokenizers()
-    for language in set(bundle.manifest.targets) & set(wordfreq.available_languages()):
+    for language in set(bundle.manifest.targets) & set(word_lists()):
         words = [
             word
-            for rank, word in enumerate(islice(wordfreq.iter_wordlist(language), COMMON_WORDS))
+            for rank, word in enumerate(
+                islice(wordfreq.iter_wordlist(word_lists()[language]), COMMON_WORDS)
+            )
             if word.isalpha() and (len(word) > 1 or rank < LETTER_WORDS)
         ]
         alphabet = set("".join(words[:ALPHABET_WORDS]))
@@ -36,3 +39,4 @@ def write_spellings(bundle: Bundle) -> None:
         if needed:
             path = bundle.folder / SPELLINGS.format(language=language)
             path.write_text("\n".join(needed), encoding="utf-8")
+            (bundle.folder / NOTICE).write_text(CREDIT, encoding="utf-8")

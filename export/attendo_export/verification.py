@@ -41,9 +41,9 @@ def verify(bundle: Bundle, checkpoint: Checkpoint) -> float:
     reading_errors = []
     for source, target in zip(sources, targets, strict=True):
         scores = expected(source, target)
-        states = model.read(source, target).states
-        found = model.log_probabilities(states, scores.argmax(axis=1).tolist())
-        reading_errors += (found - scores.max(axis=1)).tolist()
+        best, states = scores.argmax(axis=1).tolist(), model.read(source, target).states
+        for found in model.score(source, target, best), model.log_probabilities(states, best):
+            reading_errors += (found - scores.max(axis=1)).tolist()
 
     decoding_errors = (_decode(model, width, sources, targets, expected) for width in (1, 2))
     error = float(np.max([np.abs(errors).mean() for errors in (reading_errors, *decoding_errors)]))

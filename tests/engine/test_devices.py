@@ -43,7 +43,7 @@ def test_half_precision_follows_transformers(halved, device, beam_size):
         assert oracle.attention_error(model, *found[0]) < 0.1
 
 
-@pytest.mark.parametrize("graph", ["encode", "step", "output", "score", "read", "align"])
+@pytest.mark.parametrize("graph", ["encode", "step", "output", "score", "states", "read", "align"])
 def test_cuda_has_a_kernel_for_every_operator_and_type(halved, graph):
     assert not kernels.without_kernel(halved[1] / f"{graph}.onnx")
 

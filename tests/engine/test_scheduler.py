@@ -10,6 +10,7 @@ from attendo.engine.interface import Task
 from attendo.engine.queue import JobState, TaskQueue
 from attendo.engine.scheduler import SHARE, Scheduler
 from attendo.engine.search import SearchOptions
+from attendo.engine.workers import Engine
 from tests.support import bare, sentences
 from tests.support.scripted import ScriptedModel
 
@@ -144,6 +145,57 @@ def test_one_failure_spares_the_rest_of_its_batch():
     rig.step()
     assert answers(good)[2, 3][0].tokens == (2, 3, END)
     assert isinstance(answers(bad)[POISON,], RuntimeError)
+
+
+def out_of_memory(*_, **__):
+    raise MemoryError
+
+
+def test_a_batch_that_cannot_be_allocated_fails_only_its_request(monkeypatch):
+    rig = Rig()
+    with monkeypatch.context() as patch:
+        patch.setattr(rig.model, "new_state", out_of_memory)
+        first = rig.ask((2,))
+        rig.step()
+    second = rig.ask((2,))
+    rig.step(2)
+    assert isinstance(answers(first)[2,], MemoryError)
+    assert answers(second)[2,][0].tokens == (2, END)
+    assert (rig.queue.waiting, rig.queue.running) == (0, 0)
+
+
+def test_a_failure_between_batches_answers_all_that_the_worker_held(monkeypatch):
+    rig = Rig()
+    job = rig.ask((2, 3), (4, 5))
+    monkeypatch.setattr(rig.scheduler, "_choose", out_of_memory)
+    rig.step()
+    assert [type(outcome) for outcome in answers(job).values()] == [MemoryError] * 2
+    assert rig.queue.running == rig.scheduler.load == 0
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
+def test_nobody_waits_for_a_dead_worker(monkeypatch):
+    monkeypatch.setattr(Scheduler, "step", out_of_memory)
+    with Engine(workers=1) as engine, pytest.raises(Unavailable, match="died"):
+        engine.job().decode([Task(ScriptedModel(copy), (2,), OPTIONS)])
+    assert not engine.workers[0].healthy
+
+
+def test_a_streams_second_try_goes_before_its_later_sentences():
+    rig = Rig()
+    job = rig.ask(*((token,) * 9 for token in range(2, 200)), in_order=True)
+    rig.queue.add(job, [Task(rig.model, (900,), OPTIONS)], follow_up=True)
+    rig.step()
+    assert rig.model.steps[0][0] == (900,)
+
+
+def test_a_tenant_with_many_jobs_does_not_keep_another_waiting():
+    queue, model, taken = TaskQueue(0), ScriptedModel(copy), []
+    for token, tenant in enumerate("aaaab"):
+        queue.add(JobState(tenant), [Task(model, (token,), OPTIONS)])
+    for _ in range(2):
+        queue.take(1, lambda queued, _: not taken.append(queued.tenant))
+    assert taken == ["a", "b"]
 
 
 @pytest.mark.parametrize("beam_size", [1, 4])

@@ -1,5 +1,6 @@
 import json
 import shutil
+from functools import partial
 
 import pytest
 from transformers import AutoModelForSeq2SeqLM
@@ -7,8 +8,8 @@ from transformers import AutoModelForSeq2SeqLM
 from attendo import Translator
 from attendo.core.bundle import MANIFEST, WEIGHTS, Bundle
 from attendo.core.errors import ModelError
-from attendo.settings import T5_MODEL
 from attendo.core.publishing import publishing
+from attendo.settings import T5_MODEL
 from attendo_export.verification import verify
 from attendo_model.families import load_checkpoint
 from attendo_model.sources import find_source
@@ -44,9 +45,9 @@ def test_verification_notices_other_weights(bundle):
         verify(Bundle.open(bundle), checkpoint)
 
 
-def newer(folder):
+def rewrite(folder, **changes):
     fields = json.loads((folder / MANIFEST).read_text())
-    (folder / MANIFEST).write_text(json.dumps(fields | {"format_version": 99}))
+    (folder / MANIFEST).write_text(json.dumps(fields | changes))
 
 
 def scramble(path):
@@ -62,7 +63,8 @@ def scramble(path):
         (lambda folder: scramble(folder / "encode.onnx"), "encode.onnx does not match"),
         (lambda folder: scramble(folder / "source.spm"), "source.spm does not match"),
         (lambda folder: scramble(folder / WEIGHTS), "weights.bin does not match its checksum"),
-        (newer, "Upgrade Attendo"),
+        (partial(rewrite, probe=[-9, -9, -9, -9]), "does not give the results that it was made"),
+        (partial(rewrite, format_version=99), "Upgrade Attendo"),
     ],
 )
 def test_damage_is_named(bundle, tmp_path, damage, message):

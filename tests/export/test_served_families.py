@@ -1,5 +1,6 @@
 """Each family through export and the engine, and several of them in one translator."""
 
+import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import pytest
 
 from attendo import Translator
-from attendo.core.errors import InvalidRequest, ModelError
+from attendo.core.errors import InvalidRequest, ModelError, ModelNotFound
 from attendo_export.exporter import export
 from tests.support import bare, families, oracle, sentences
 from tests.support.scripted import ScriptedModel
@@ -42,6 +43,16 @@ def test_search_and_attention_match_transformers(exported, name, beam_size):
         for task, tokens in zip(tasks, bare.decode(translator, tasks), strict=True):
             assert tokens == oracle.generate(model, task)
             assert oracle.attention_error(model, task, tokens) < 1e-4
+
+
+def test_a_vocabulary_that_is_not_its_splitters_is_refused_with_that_cause(tmp_path):
+    families.marian(tmp_path)
+    ids = json.loads((tmp_path / "vocab.json").read_text())
+    others = {piece if piece[0] == "<" or n % 5 == 0 else f"한{n}": n for piece, n in ids.items()}
+    families.write_json(tmp_path / "vocab.json", others)
+    with pytest.raises(ModelError, match=r"has only \d+% of the pieces in source.spm") as refusal:
+        Translator(tmp_path, cache_dir=tmp_path / "cache")
+    assert not isinstance(refusal.value, ModelNotFound)
 
 
 def test_a_group_of_languages_is_read_from_the_card(tmp_path):

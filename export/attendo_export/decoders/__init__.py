@@ -8,7 +8,7 @@ from attendo.core.bundle import Architecture, Manifest, Precision
 from attendo.core.graphs import Graph
 from attendo_export.decoders import recurrent, ssru, transformer
 from attendo_export.output_layer import Output, Score
-from attendo_export.passes import Read
+from attendo_export.passes import Read, States
 from attendo_model.checkpoint import Network
 
 
@@ -37,6 +37,7 @@ def convert(
     return network, {
         "output": Output(network),
         "score": Score(network),
+        "states": States(network),
         "read": Read(network),
         **modules,
     }

@@ -25,6 +25,7 @@ EXPORTER = 2
 MANIFEST = "manifest.json"
 VOCABULARY = "{side}.vocabulary.json"
 GRAPH = "{graph}.onnx"
+NOTICE = "NOTICE.txt"
 SHORTLIST = "shortlist.npy"
 WEIGHTS = "weights.bin"
 SPELLINGS = "spellings.{language}.txt"
@@ -169,7 +170,7 @@ def is_bundle(folder: Path) -> bool:
 def is_bundle_file(path: Path) -> bool:
     graphs = (graph_path(path.parent, graph).name for graph in get_args(Graph))
     patterns = (name.format(side="*", language="*") for name in (VOCABULARY, SPLITTER, SPELLINGS))
-    names = MANIFEST, WEIGHTS, SHORTLIST, *patterns, *graphs
+    names = MANIFEST, WEIGHTS, SHORTLIST, NOTICE, *patterns, *graphs
     return is_bundle(path.parent) and any(map(path.match, names))
 
 

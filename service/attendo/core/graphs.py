@@ -10,7 +10,9 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 T = TypeVar("T")
 Layers = TypeVar("Layers")
 
-Graph = Literal["encode", "step", "greedy", "shortlist", "output", "score", "read", "align"]
+Graph = Literal[
+    "encode", "step", "greedy", "shortlist", "output", "score", "states", "read", "align"
+]
 
 
 class Input(NamedTuple):
@@ -60,6 +62,7 @@ _PAIR = {"source": Input(("source",)), "target": Input(("target",))}
 COMMON: dict[Graph, Signature] = {
     "output": Signature({"states": _STATES, "count": Input((1,))}, ("best_tokens", "best_scores")),
     "score": Signature({"states": _STATES, "given": _PER_TOKEN}, ("scores",)),
+    "states": Signature(_PAIR, ("states",)),  # format 1 has only `read`
     "read": Signature(_PAIR, ForwardPass._fields),
     "align": Signature(_PAIR, ("attention",)),
 }

@@ -9,6 +9,7 @@ from filelock import FileLock
 
 from attendo.core.bundle import is_bundle_file
 from attendo.core.errors import ModelError
+from attendo.core.saving import naming
 
 
 @contextmanager
@@ -19,7 +20,7 @@ def publishing(output: Path) -> Iterator[Path]:
         raise ModelError(f"{output} holds more than a bundle. Choose a new or empty folder.")
     output.parent.mkdir(parents=True, exist_ok=True)
     lock, draft, old = (output.with_name(f".{output.name}.{end}") for end in ("lock", "new", "old"))
-    with FileLock(lock):
+    with naming(output), FileLock(lock):
         for leftover in draft, old:  # of an export that was killed
             shutil.rmtree(leftover, ignore_errors=True)
         draft.mkdir()

@@ -66,7 +66,7 @@ class Job:
                 else:
                     return
                 if running.new_tasks:
-                    self._queue.add(self._state, running.new_tasks)
+                    self._queue.add(self._state, running.new_tasks, follow_up=not started)
                     running.new_tasks = []
             yield running.results.pop(index)
 

@@ -3,7 +3,7 @@
 import threading
 import time
 from bisect import insort
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from queue import SimpleQueue
@@ -50,12 +50,16 @@ class TaskQueue:
         self.changed = threading.Condition()
         self.waiting = 0
         self.running = 0
+        self._by_tenant: Counter[str] = Counter()
         self._lines: dict[JobState, deque[QueuedTask]] = {}
         self._tasks: dict[tuple[str, Task], QueuedTask] = {}
         self._cache: LRUCache[tuple[str, Task], list[Hypothesis]] = LRUCache(cache_size)
 
-    def add(self, job: JobState, tasks: Sequence[Task]) -> None:
-        """Each task's outcome will arrive in the job's inbox."""
+    def add(self, job: JobState, tasks: Sequence[Task], *, follow_up: bool = False) -> None:
+        """Each task's outcome will arrive in the job's inbox.
+
+        A `follow_up`, such as a second try, is for an earlier sentence than any that is waiting.
+        """
         with self.changed:
             if job.gone:
                 return
@@ -75,7 +79,7 @@ class TaskQueue:
                 # In every job's line, so that nobody waits behind another's long job.
                 line = self._lines.setdefault(job, deque())
                 if job.in_order:
-                    line.append(queued)
+                    line.insert(0 if follow_up else len(line), queued)
                 else:
                     insort(line, queued, key=_precedence)
             self.changed.notify_all()
@@ -91,20 +95,30 @@ class TaskQueue:
                     self.waiting -= 1
 
     def take(self, most: int, place: Callable[[QueuedTask, JobState], bool]) -> None:
-        """Offer waiting tasks to `place`, until it has accepted `most` or refuses every line."""
+        """Offer waiting tasks to `place`, until it has accepted `most` or refuses every line.
+
+        A task fails if placing it does. The tenant with the least running goes first.
+        """
         with self.changed:
-            turns = deque(self._lines)
+            turns = deque(sorted(self._lines, key=lambda job: self._by_tenant[job.tenant]))
             while turns and most > 0:
                 job = turns.popleft()
                 line = self._lines[job]
                 if (queued := line[0]).owner is None:
-                    if not place(queued, job):
-                        continue
+                    failure = None
+                    try:
+                        if not place(queued, job):
+                            continue
+                    except Exception as error:
+                        failure = error
                     queued.owner = job
                     self.waiting -= 1
                     self.running += 1
+                    self._by_tenant[job.tenant] += 1
                     most -= 1
                     metrics.QUEUE_WAIT_SECONDS.observe(time.monotonic() - queued.issued)
+                    if failure:
+                        self.finish(queued, failure)
                 line.popleft()
                 del self._lines[job]
                 if line:
@@ -133,6 +147,7 @@ class TaskQueue:
     def _close(self, queued: QueuedTask) -> None:
         del self._tasks[queued.tenant, queued.task]
         self.running -= 1
+        self._by_tenant[queued.tenant] -= 1
 
 
 def _precedence(queued: QueuedTask) -> tuple[int, int]:

@@ -12,6 +12,9 @@ from attendo.engine.interface import DecoderState
 from attendo.engine.runtime import Array
 from attendo.engine.sessions import Sessions
 
+SCORED_ROWS = 32
+"""At once. Each holds a score for every token of the vocabulary."""
+
 
 class ModelRunner:
     def __init__(self, bundle: Bundle, device: Device = CPU) -> None:
@@ -27,9 +30,20 @@ class ModelRunner:
     def new_state(self, *, slots: int, beam_size: int) -> DecoderState:
         return self._state_class(beam_size)(self.sessions, slots, beam_size)
 
+    def score(
+        self, source: Sequence[int], decoder_input: Sequence[int], tokens: Sequence[int]
+    ) -> Array:
+        """The log-probabilities of `tokens`, which follow the last positions of the input."""
+        graph: Graph = "states" if self.manifest.has_graph("states") else "read"
+        return self.log_probabilities(
+            self._pass(graph, source, decoder_input)[0][-len(tokens) :], tokens
+        )
+
     def log_probabilities(self, states: Array, tokens: Sequence[int]) -> Array:
         """How likely each of `tokens` is to follow its row of `states`: [rows]."""
-        return self.sessions.get("score").run(states=states, given=np.array(tokens, np.int64))[0]
+        score, given = self.sessions.get("score"), np.array(tokens, np.int64)
+        parts = (slice(row, row + SCORED_ROWS) for row in range(0, len(given), SCORED_ROWS))
+        return np.concatenate([score.run(states=states[p], given=given[p])[0] for p in parts])
 
     def read(
         self, source: Sequence[int], decoder_input: Sequence[int]

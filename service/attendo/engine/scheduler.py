@@ -45,6 +45,16 @@ class Scheduler:
 
     def step(self) -> float:
         """Drop what nobody wants, take in what fits, advance by a step, and return the effort."""
+        try:
+            return self._step()
+        except Exception as error:  # such as memory running out: the requests fail, not the worker
+            held = [queued for batch in self._batches.values() for queued in batch.tasks.values()]
+            self._batches = {}
+            for queued in held:
+                self._queue.finish(queued, error)
+            return 0.0
+
+    def _step(self) -> float:
         self._drop_unwanted()
         if self._queue.waiting:
             fair_load = -(-(self._queue.waiting + self._queue.running) // self._workers)

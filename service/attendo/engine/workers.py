@@ -3,6 +3,8 @@
 import math
 import threading
 import time
+from collections.abc import Callable
+from functools import partial
 from typing import Self
 from weakref import WeakSet
 
@@ -24,11 +26,18 @@ PACE_HALF_LIFE = 10.0
 
 
 class Worker(threading.Thread):
-    def __init__(self, queue: TaskQueue, scheduler: Scheduler, closing: threading.Event) -> None:
+    def __init__(
+        self,
+        queue: TaskQueue,
+        scheduler: Scheduler,
+        closing: threading.Event,
+        on_death: Callable[[], object],
+    ) -> None:
         super().__init__(name="attendo-worker", daemon=True)
         self._queue = queue
         self._scheduler = scheduler
         self._closing = closing
+        self._on_death = on_death
         self._heartbeat = time.monotonic()
         self.recent_effort = 0.0
         self.recent_seconds = 0.0
@@ -38,6 +47,13 @@ class Worker(threading.Thread):
         return self.is_alive() and time.monotonic() - self._heartbeat < STALL_SECONDS
 
     def run(self) -> None:
+        try:
+            self._work()
+        except BaseException:
+            self._on_death()
+            raise
+
+    def _work(self) -> None:
         while not self._closing.is_set():
             self._heartbeat = time.monotonic()
             if self._scheduler.load or self._wait_for_work():
@@ -67,12 +83,16 @@ class Engine:
         self.queue = TaskQueue(cache_size)
         self._cores = threading.Semaphore(workers)
         self._closing = threading.Event()
+        self._why_stopped = ""
         self._jobs: WeakSet[Job] = WeakSet()
         self.workers = [
             Worker(
                 self.queue,
                 Scheduler(self.queue, workers=workers, breadth=breadth),
                 self._closing,
+                partial(
+                    self._stop, "A worker has died, and the translator has to be started again."
+                ),
             )
             for _ in range(workers)
         ]
@@ -89,7 +109,7 @@ class Engine:
         """`tenant` is whose work it is, such as a key's name."""
         with self.queue.changed:
             if self._closing.is_set():
-                raise Unavailable("The translator has been closed.")
+                raise Unavailable(self._why_stopped)
             job = Job(self.queue, self._cores, window=self._window, tenant=tenant)
             self._jobs.add(job)
         return job
@@ -102,10 +122,15 @@ class Engine:
         return len(self.workers) * done / seconds if done else math.inf
 
     def close(self) -> None:
-        with self.queue.changed:
-            self._closing.set()
-            for job in self._jobs:
-                job.cancel(Unavailable("The translator was closed before it had finished."))
-            self.queue.changed.notify_all()
+        self._stop("The translator has been closed.")
         for worker in self.workers:
             worker.join(STALL_SECONDS)
+
+    def _stop(self, why: str) -> None:
+        """No caller is left waiting."""
+        with self.queue.changed:
+            self._why_stopped = self._why_stopped or why
+            self._closing.set()
+            for job in self._jobs:
+                job.cancel(Unavailable(self._why_stopped))
+            self.queue.changed.notify_all()

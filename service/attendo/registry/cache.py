@@ -12,6 +12,7 @@ from filelock import FileLock
 from attendo.core import firefox
 from attendo.core.bundle import EXPORTER, FORMAT_VERSION, Bundle, is_bundle
 from attendo.core.errors import ModelError
+from attendo.core.saving import naming
 from attendo.registry import assembly
 from attendo.registry.catalogue import Release
 from attendo.registry.exporting import export_in_child
@@ -81,7 +82,7 @@ class BundleCache:
         try:
             if not is_current():
                 output.parent.mkdir(parents=True, exist_ok=True)
-                with self._lock(output):
+                with naming(output), self._lock(output):
                     if not is_current():  # or another process has just made it
                         make(output)
         except (ModelError, OSError) as error:
