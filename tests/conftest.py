@@ -16,6 +16,8 @@ from attendo.settings import T5_MODEL, Settings
 from tests.support import copying
 from tests.support.process import Server
 
+os.environ["OMP_NUM_THREADS"] = "1"  # tests run side by side, and waiting threads spin
+
 settings.register_profile(
     "seeded",
     derandomize=True,

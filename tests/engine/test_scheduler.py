@@ -97,9 +97,10 @@ def test_work_stops_when_nobody_wants_it():
     assert (len(rig.model.steps), rig.queue.waiting, rig.queue.running) == (1, 0, 0)
 
 
-def test_a_small_job_does_not_wait_behind_a_large_one():
+def test_a_small_job_does_not_wait_behind_large_ones():
     rig = Rig()
-    rig.ask(*((token,) * 30 for token in range(2, 200)))
+    for length in 30, 31, 32:
+        rig.ask(*((token,) * length for token in range(2, 200)))
     rig.step(10)
     small = rig.ask((900, 901))
     rig.step(3)

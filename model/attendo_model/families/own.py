@@ -67,7 +67,7 @@ def load(folder: Path, settings: dict[str, Any]) -> Checkpoint:
         sources=_read_languages(settings["sources"]),
         targets=_read_languages(settings["targets"]),
         tuning=Tuning(**settings.get("tuning", {})),
-        alignment_head=tuple(settings["alignment_head"]) if "alignment_head" in settings else None,
+        alignment_head=tuple(head) if (head := settings.get("alignment_head")) else None,
         shortlist=np.load(folder / SHORTLIST) if (folder / SHORTLIST).exists() else None,
         **{name: settings[name] for name in _SEARCH},
     )

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from attendo.api.settings import ServerSettings
-from attendo.cli import models, translate
+from attendo.cli import keys, models, translate
 from attendo.core.errors import run_command
 from attendo.core.flags import with_flags
 
@@ -44,6 +44,7 @@ def serve(settings: ServerSettings) -> None:
 
 app.command()(translate.translate)
 app.add_typer(models.app, name="models")
+app.add_typer(keys.app, name="keys")
 
 
 def main() -> None:

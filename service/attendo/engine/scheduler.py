@@ -1,6 +1,6 @@
 """Decides which sentences a worker takes, and which advance. It has no tensor and no thread."""
 
-from collections import Counter
+import math
 
 from attendo.engine.batch import RunningBatch
 from attendo.engine.idle_cores import IdleCorePolicy
@@ -22,7 +22,7 @@ SPARE_SLOTS = 2
 """Kept for small jobs, so that they never wait for a large one's sentence to end."""
 
 SHARE = 3
-"""In a step, no job advances more than this many times as many sentences as the smallest has."""
+"""For each sentence of a small job in a step, large jobs together advance this many."""
 
 
 def effort(tokens: float, beam_size: int) -> float:
@@ -36,6 +36,7 @@ class Scheduler:
         self._breadth = breadth
         self._queue = queue
         self._workers = workers
+        self._most_with_large = math.inf
         self._idle_cores = IdleCorePolicy(workers)
         self._batches: dict[tuple[Model, int], RunningBatch] = {}
 
@@ -58,6 +59,7 @@ class Scheduler:
         self._drop_unwanted()
         if self._queue.waiting:
             fair_load = -(-(self._queue.waiting + self._queue.running) // self._workers)
+            self._most_with_large = self._room_for_large() * (1 + 1 / SHARE)
             self._queue.take(fair_load - self.load, self._place)
         if self.load:
             self.free_memory()
@@ -92,7 +94,9 @@ class Scheduler:
     def _place(self, queued: QueuedTask, job: JobState) -> bool:
         batch = self._batch_for(queued.task)
         needed, arriving = 1, batch.arriving_tokens
-        if job.size > SMALL_JOB:
+        if _is_large(job):
+            if self.load >= self._most_with_large:  # it would be encoded only to wait
+                return False
             needed = SPARE_SLOTS + (1 if arriving else ENCODER_BATCH)
         if batch.free < needed or arriving >= ENCODER_TOKENS * self._breadth:
             return False
@@ -110,20 +114,22 @@ class Scheduler:
 
     def _choose(self) -> dict[tuple[Model, int], list[int]]:
         """The slots of each batch that advance. Short steps are what keeps a small job quick."""
-        running = [
-            (key, slot, queued.owner)
-            for key, batch in self._batches.items()
-            for slot, queued in batch.tasks.items()
-            if queued.owner
-        ]
-        share = SHARE * min((owner.size for _, _, owner in running), default=0)
-        advancing: Counter[JobState] = Counter()
+        room = self._room_for_large()
         chosen: dict[tuple[Model, int], list[int]] = {}
-        for key, slot, owner in running:
-            if advancing[owner] < share:
-                advancing[owner] += 1
-                chosen.setdefault(key, []).append(slot)
+        for key, batch in self._batches.items():
+            for slot, queued in batch.tasks.items():  # the oldest first
+                room -= (large := _is_large(queued.owner))
+                if room >= 0 or not large:
+                    chosen.setdefault(key, []).append(slot)
         return chosen
+
+    def _room_for_large(self) -> float:
+        held = (queued for batch in self._batches.values() for queued in batch.tasks.values())
+        return SHARE * sum(not _is_large(queued.owner) for queued in held) or math.inf
+
+
+def _is_large(job: JobState | None) -> bool:
+    return job is not None and job.size > SMALL_JOB
 
 
 def _decode_alone(queued: QueuedTask) -> Outcome:

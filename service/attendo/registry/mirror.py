@@ -78,7 +78,7 @@ class Mirror:
     def _chunks(self, path: str, limit: int) -> Iterator[bytes]:
         try:
             with self._open(path) as opened:
-                source: Any = _Watched(opened, limit)
+                source: io.BufferedIOBase = io.BufferedReader(_Watched(opened, limit), CHUNK)
                 if path.endswith(".gz"):
                     source = gzip.GzipFile(fileobj=source)
                 while chunk := source.read(CHUNK):
@@ -106,7 +106,7 @@ class Mirror:
         return response
 
 
-class _Watched:
+class _Watched(io.RawIOBase):
     """A stream that may neither trickle nor go on for ever."""
 
     def __init__(self, stream: io.BufferedIOBase, limit: int) -> None:
@@ -114,15 +114,18 @@ class _Watched:
         self._room = 2 * limit + CHUNK  # zipped, even noise does not double
         self._deadline = time.monotonic() + SILENCE_SECONDS
 
-    def read(self, size: int) -> bytes:
-        chunk = self._stream.read1(size)
-        self._room -= len(chunk)
-        self._deadline += len(chunk) / SLOWEST
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        size = self._stream.readinto1(buffer)
+        self._room -= size
+        self._deadline += size / SLOWEST
         if self._room < 0:
             raise ValueError("it is larger than it should be")
-        if chunk and time.monotonic() > self._deadline:
+        if size and time.monotonic() > self._deadline:
             raise TimeoutError(f"it arrives at under {SLOWEST // 1000} kB a second")
-        return chunk
+        return size
 
 
 class _RedirectsWithin(urllib.request.HTTPRedirectHandler):

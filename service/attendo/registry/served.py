@@ -71,7 +71,7 @@ class ServedModel:
             **self.manifest.model_dump(include={"source", "revision", "licence", "precision"}),
             **self.manifest.network.model_dump(),
             name=self.name,
-            attention=self.runner.backend.attention if self.manifest.network.heads else (),
+            attention=list(self.runner.backend.attention) if self.manifest.network.heads else [],
             device=str(self.runner.sessions.device),
             state="loaded" if self.runner.sessions else "unloaded",
             pairs=len(self.manifest.pairs),

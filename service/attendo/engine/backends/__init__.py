@@ -1,7 +1,7 @@
 """One backend for each kind of decoder, by the name that a manifest gives it."""
 
 from collections.abc import Mapping
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from attendo.core.graphs import RECURRENT, SSRU, TRANSFORMER, Graph, Signature
 from attendo.engine.backends.recurrent import RecurrentState
@@ -22,7 +22,7 @@ class StateClass(Protocol):
 class Backend(NamedTuple):
     state: StateClass
     signatures: Mapping[Graph, Signature]
-    attention: tuple[str, ...]
+    attention: tuple[Literal["cross", "encoder", "decoder"], ...]
     """The kinds that such a network has."""
     shortlisted: StateClass | None = None
     """Takes the place of `state` in greedy search, if the bundle has a shortlist."""
