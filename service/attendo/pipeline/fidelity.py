@@ -22,10 +22,11 @@ from attendo.text.checks import Fault
 from attendo.text.detection import detect
 
 DOUBTFUL = 0.5
-"""Confidence. All of t5-small's inventions in 5,100 sentences were below it, and 1% of the rest."""
+"""Confidence. t5-small's inventions in 5,100 sentences were below it, and 1% of the rest."""
 
-DOUBTFUL_AGAIN = 0.7
-"""A wide beam finds likelier inventions, by saying a stock phrase twice."""
+DOUBTFUL_WITH_CAUSE, LONG = 0.7, 1.4
+"""For a second try, or a translation so many times its expected length. Stock phrases that share
+a word with their source, or are said twice, reach 0.6."""
 
 LEAST_GAIN = 1.85
 """In log-probability for each token. Those inventions gained 1.7 at most."""
@@ -57,12 +58,13 @@ def examine(prompt: Prompt, candidate: Candidate, job: Job, *, again: bool = Fal
     """The candidate, with what is found among its faults. `again` is after an invention."""
     if not (candidate.tokens and prompt.direction.model.manifest.network.heads):
         return candidate
-    doubtful = DOUBTFUL_AGAIN if again else DOUBTFUL
+    share = _share_of_expected_length(prompt, candidate.text)
+    doubtful = DOUBTFUL_WITH_CAUSE if again or share > LONG else DOUBTFUL
     if candidate.log_probability < math.log(doubtful) * candidate.length and _is_invented(
         prompt, candidate, job
     ):
         return candidate._replace(faults=candidate.faults | {Fault.INVENTED})
-    if _is_short(prompt, candidate.text):
+    if _is_short(prompt.segment.text, candidate.text, share):
         if (weights := candidate.attention) is None:
             with job.core():
                 weights = alignment_weights(prompt.direction, *candidate.tokens)
@@ -102,26 +104,31 @@ def find_omission(pieces: list[str], seen: list[float]) -> float | None:
 def _is_invented(prompt: Prompt, candidate: Candidate, job: Job) -> bool:
     assert candidate.tokens
     direction, model, target = prompt.direction, prompt.direction.model, candidate.tokens[1]
-    stock = direction.frame.around(model.source_tokenizer.encode(STOCK_SOURCE))
+    setting = prompt.wording.setting
+    text = setting.template.format(STOCK_SOURCE) if setting else STOCK_SOURCE
+    stock = direction.frame.around(model.source_tokenizer.encode(text))
     with job.core():
         states = forward_pass(direction, stock, target).states[-len(target) :]
         unprompted = float(np.sum(model.runner.log_probabilities(states, target)))
     if candidate.log_probability - unprompted < LEAST_GAIN * len(target):
         return True
     # Only a model that writes several languages can slip into another of them.
-    if len(model.manifest.targets) == 1 or len(candidate.text) < 20:
+    if len(model.manifest.targets) == 1 or len(candidate.text) < 15:
         return False
     language, confidence = detect(candidate.text, {*model.manifest.targets, direction.source})
     is_other = language.partition("-")[0] != direction.target.partition("-")[0]
-    return is_other and confidence > 0.99 and candidate.text != prompt.segment.text
+    return is_other and confidence > 0.9 and candidate.text != prompt.segment.text
 
 
-def _is_short(prompt: Prompt, translation: str) -> bool:
-    source, direction = prompt.segment.text, prompt.direction
-    scale = LENGTHS.get(direction.target, USUAL_LENGTH) / LENGTHS.get(
-        direction.source, USUAL_LENGTH
+def _share_of_expected_length(prompt: Prompt, translation: str) -> float:
+    source, target = (
+        LENGTHS.get(language, USUAL_LENGTH)
+        for language in (prompt.direction.source, prompt.direction.target)
     )
-    share = len(translation) / (scale * len(source))
+    return len(translation) * source / ((prompt.segment.end - prompt.segment.start) * target)
+
+
+def _is_short(source: str, translation: str, share: float) -> bool:
     if share >= SHORT_OF_A_CLAUSE:
         return False
     clauses = len(_CLAUSE_END.findall(source)) - len(_CLAUSE_END.findall(translation))

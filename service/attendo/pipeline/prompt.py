@@ -22,6 +22,7 @@ _CAPITAL = regex.compile(r"\p{Lu}(?!\d)")  # but not a stand-in's
 _FIRST_LETTER = regex.compile(r"(?<=^\W*)\p{Ll}|\bi\b")
 _SHOUT = regex.compile(r"\p{Lu}{4}|\p{Lu}\W+\p{Lu}{2}|\p{Lu}{2}\W+\p{Lu}")
 _MID_SENTENCE = regex.compile(r"(?<=[\p{L},;][\"”]? )")
+_CURRENCY_SIGN = regex.compile(r"\p{Sc}")
 _PAUSES = ",;:"
 
 
@@ -35,6 +36,13 @@ class Setting(NamedTuple):
 
 QUOTED = Setting('"{}"', regex.compile(r'^\W*?["„“«「] ?| ?["“”»」](?=\W*$)'))
 REPORTED = Setting("Tom: {}", regex.compile(r"^[^:：]{0,20}[:：] ?"))
+BRACKETED = Setting("({})", regex.compile(r"^[(（] ?| ?[)）](?=\W*$)"))
+
+
+def settings_for(sentence: str) -> list[Setting]:
+    """Those whose marks the sentence does not have itself, so that they can be told apart."""
+    marks = {QUOTED: '"“”„«»「」', BRACKETED: "()（）", REPORTED: ":："}
+    return [setting for setting, own in marks.items() if set(own).isdisjoint(sentence)]
 
 
 class Wording(NamedTuple):
@@ -165,10 +173,13 @@ def _rewritten(segment: Segment, wording: Wording, amounts: Amounts) -> tuple[st
     changes = [(Term(a, b, amounts.localize(document[a:b])), True) for a, b in segment.protected]
     if wording.terms != "source":
         changes += ((term, wording.terms == "hidden") for term in segment.terms)
-    if wording.hide_amounts:
-        for a, b, written in amounts.in_target(segment.text):
-            if not any(start + a < c.end and c.start < start + b for c, _ in changes):
-                changes.append((Term(start + a, start + b, written), True))
+    # A model adds a currency of its own to a number whose sign it cannot read.
+    signs = [term for term, _ in changes if _CURRENCY_SIGN.fullmatch(term.target)]
+    for a, b, written in amounts.in_target(segment.text) if wording.hide_amounts or signs else ():
+        amount = Term(start + a, start + b, written)
+        is_wanted = wording.hide_amounts or any(_distance(amount, sign) <= 1 for sign in signs)
+        if is_wanted and all(_distance(amount, other) >= 0 for other, _ in changes):
+            changes.append((amount, True))
 
     text, spans, end = "", [], start
     for change, hidden in sorted(changes):
@@ -177,3 +188,8 @@ def _rewritten(segment: Segment, wording: Wording, amounts: Amounts) -> tuple[st
             spans.append(Span(len(text), len(text) + len(change.target)))
         text, end = text + change.target, change.end
     return text + document[end : segment.end], spans
+
+
+def _distance(one: Term, other: Term) -> int:
+    """Negative if they overlap."""
+    return max(one.start, other.start) - min(one.end, other.end)

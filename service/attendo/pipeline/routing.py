@@ -37,10 +37,10 @@ class Routing:
     ) -> tuple[ModelRoute, list[ModelRoute]]:
         """The route of most of what is translated, and each paragraph's.
 
-        A paragraph in a language that is not served is left as it is, unless most of the text is.
+        One in a language that is not served is left as it is, if any other can be translated.
         """
         main, detections = detect_paragraphs(paragraphs, self._sources)
-        routes = {main.language: self._main_route(main, number)}
+        routes: dict[str, ModelRoute] = {}
         sizes: Counter[str] = Counter()
         for paragraph, detection in zip(paragraphs, detections, strict=True):
             if (language := detection.language) not in routes:
@@ -50,12 +50,10 @@ class Routing:
                     routes[language] = ModelRoute(language, language_of(self._target))
             if routes[language].directions:
                 sizes[language] += len(paragraph)
-        leading = max(sizes, key=sizes.__getitem__, default=main.language)
-        return routes[leading], [routes[each.language] for each in detections]
+        leading = routes[sizes.most_common(1)[0][0]] if sizes else self._main_route(main, number)
+        return leading, [routes[each.language] for each in detections]
 
     def _main_route(self, detection: Detection, number: int) -> ModelRoute:
-        if not detection.confidence:  # it has no words, and so needs no model
-            return ModelRoute(detection.language, language_of(self._target), (), 0.0)
         try:
             return self._route(detection)
         except InvalidRequest as error:
@@ -65,6 +63,8 @@ class Routing:
             ) from error
 
     def _route(self, detection: Detection) -> ModelRoute:
+        if not detection.confidence:  # it has no words, and so needs no model
+            return ModelRoute(detection.language, language_of(self._target), (), 0.0)
         if (language := detection.language) not in self._found:
             self._found[language] = self._router.route(language, self._target)
         return self._found[language]._replace(confidence=detection.confidence)

@@ -9,7 +9,14 @@ from attendo.engine.interface import Task
 from attendo.engine.job import Job, Routine
 from attendo.engine.search import Hypothesis, SearchOptions
 from attendo.pipeline.fidelity import examine
-from attendo.pipeline.prompt import DEFAULT_WORDING, QUOTED, REPORTED, Candidate, Prompt, Wording
+from attendo.pipeline.lexicon import find_stray
+from attendo.pipeline.prompt import (
+    DEFAULT_WORDING,
+    Candidate,
+    Prompt,
+    Wording,
+    settings_for,
+)
 from attendo.pipeline.tags.alignment import WordAttention
 from attendo.registry.served import ModelDirection
 from attendo.schema import SentenceAttention, TranslateRequest
@@ -77,6 +84,9 @@ class SentenceTranslator:
         segment = prompt.segment
         hypotheses = yield self._task(prompt, self._beam_size, first_try=True)
         noticed, best = self._choose(prompt, hypotheses)
+        stray = None if best.faults else find_stray(prompt, best)
+        if stray is not None and (other := (yield from self._second_opinion(segment, stray))):
+            noticed, best = noticed | {Fault.INVENTED}, other
         searched = self._beam_size >= RETRY_BEAM and not self._prunes
         for wording in _rewordings(segment, best.faults, searched=searched) if best.faults else ():
             reworded = Prompt(segment, self.direction, wording)
@@ -100,6 +110,16 @@ class SentenceTranslator:
         translated = any(piece.best.text != piece.segment.text for piece in pieces)
         better = translated and severity(_faults(pieces)) < _severity(best)
         return noticed, pieces if better else whole
+
+    def _second_opinion(self, segment: Segment, doubted: int) -> Routine[Candidate | None]:
+        """A sound translation without the doubted token, if another setting gives one."""
+        for setting in settings_for(segment.text)[:1]:
+            prompt = Prompt(segment, self.direction, Wording(setting=setting))
+            hypotheses = yield self._task(prompt, self._beam_size, first_try=True)
+            _, other = self._choose(prompt, hypotheses)
+            if not other.faults and other.tokens and doubted not in other.tokens[1]:
+                return other
+        return None
 
     def _choose(
         self, prompt: Prompt, hypotheses: list[Hypothesis], *, again: bool = False
@@ -167,8 +187,8 @@ def _rewordings(segment: Segment, faults: frozenset[Fault], *, searched: bool) -
     if faults & {Fault.NUMBER_CHANGED, Fault.UNIT_CHANGED}:
         yield last._replace(hide_amounts=True)
     if faults & {Fault.INVENTED, Fault.UNTRANSLATED}:
-        yield last._replace(as_sentence=True, setting=QUOTED)
-        yield last._replace(as_sentence=True, setting=REPORTED)
+        for setting in settings_for(segment.text):
+            yield last._replace(as_sentence=True, setting=setting)
 
 
 def _without_invention(sentence: Sentence) -> Sentence:

@@ -15,7 +15,6 @@ from functools import cache
 import regex
 
 from attendo.text.glossary import Term
-from attendo.text.scripts import words_of
 from attendo.text.units import CURRENCIES, Mention, Unit, Units, locale_of, units_of
 
 DIGIT = re.compile(r"\d")
@@ -49,8 +48,7 @@ class Amounts:
 
     def may_be_in(self, source: str) -> bool:
         """A cheap test, which most sentences fail."""
-        words = self._source_units.words
-        return bool(DIGIT.search(source)) or not words.isdisjoint(words_of(source.lower()))
+        return bool(DIGIT.search(source)) or self._source_units.may_be_in(source)
 
     def localize(self, number: str) -> str:
         """As the target language writes it. Anything but a number stays as it is."""
@@ -84,10 +82,10 @@ class Amounts:
 
     def changes_unit(self, source: str, translation: str) -> bool:
         """Whether one became another of its kind, or an amount lost its currency or magnitude."""
-        if not (mentions := list(self._source_units.find(source))):
+        if not (mentions := self._source_units.find(source)):
             return False
         said = {unit for mention in mentions for unit in mention.units}
-        found = list(self._target_units.find(translation))
+        found = self._target_units.find(translation)
         gained = {
             unit.dimension
             for mention in found
@@ -153,7 +151,7 @@ class Amounts:
         for mention in self._source_units.find(source):
             if number := _owner(source, mention):
                 said[_digits(number)] |= mention.units
-        for mention in reversed(list(self._target_units.find(translation)) if said else []):
+        for mention in reversed(self._target_units.find(translation) if said else []):
             number = _owner(translation, mention)
             meant = said.get(_digits(number), set())
             dimensions = {unit.dimension for unit in mention.units}
@@ -194,7 +192,9 @@ class _Notation:
 
 
 def _loses_number(source: str, translation: str) -> bool:
-    if not DIGIT.search(source) or _EAST_ASIAN_UNIT.search(source + translation):
+    if not (numbers := NUMBER.findall(source)) or numbers == NUMBER.findall(translation):
+        return False
+    if _EAST_ASIAN_UNIT.search(source + translation):
         return False
     source = _DECADE.sub(" ", source)
     read = _clock_numbers if _CLOCK.search(f"{source} {translation}") else _numbers
@@ -204,7 +204,7 @@ def _loses_number(source: str, translation: str) -> bool:
 
 def _multiplied(text: str, units: Units, notation: _Notation) -> str:
     """From "1.5 million" to "1500000 million"."""
-    for mention in reversed(list(units.find(text))):
+    for mention in reversed(units.find(text)):
         factors = [int(unit.name) for unit in mention.units if unit.dimension == "magnitude"]
         if factors and notation.reads(number := _owner(text, mention)):
             whole, _, fraction = number.partition(notation.decimal)

@@ -18,21 +18,21 @@ from attendo.core.tokenizer import WORD_START, Tokenizer
 WINDOW = 5000
 """Characters. sentencex's time grows faster than its input on some texts."""
 
-COMMON, VERY_COMMON = 4000, 1000
-"""Ranks among a tokenizer's pieces. The first takes in "miss" and "fed", and the second "may",
-"no", "the" and "we". Neither takes in "prof" or "sra"."""
+COMMON, VERY_COMMON, OPENER = 4000, 1000, 120
+"""Ranks among a tokenizer's pieces. The first takes in "miss" and "fed", the second "may" and
+"no", and the third "the" and "we". None takes in "prof" or "sra"."""
 
 # Thai has no full stop, and a space also sets off names and numbers.
 _THAI_PAUSE = regex.compile(r"(?<=[\p{Thai} ]{20}\p{Thai}{10}) (?=\p{Thai}{10})|[!?] ")
 _SPACE = re.compile(r"[\s\x1c-\x1f]")
 _INNER_MARK = re.compile(r"[^\w ,'’\"“”()-].")
 _STOP = regex.compile(
-    r"""(?<![\w.-]) (?P<word>\w{1,40}+) (?P<mark>[.!?]{1,3}+) \ ++
+    r"""(?<![\w.-]) (?P<word>\w{2,40}+|\d) (?P<mark>[.!?]{1,3}+) \ ++
     (?=(?P<next>\p{Lu}\p{L}{0,40}+)(?!\.))""",
     regex.X,
 )
 """Matches "me. " before "Dinner", but nothing in "U.S. Army" or "by J. R. Smith"."""
-_CONSONANTS = regex.compile(r"[b-df-hj-np-tv-xzбвгджзклмнпрстфхцчшщ]+|.", regex.IGNORECASE)
+_CONSONANTS = regex.compile(r"[b-df-hj-np-tv-xzбвгджзклмнпрстфхцчшщ]+", regex.IGNORECASE)
 
 _ranks: WeakKeyDictionary[Tokenizer, dict[str, int]] = WeakKeyDictionary()
 
@@ -67,7 +67,7 @@ def _plain_starts(text: str, language: str) -> Iterator[int]:
 
 def _is_between_words(word: str, following: str, tokenizer: Tokenizer) -> bool:
     """Rather than between an abbreviation and the name that it goes with."""
-    if _CONSONANTS.fullmatch(word) or not word.isalpha():  # "Mr", "vs", an initial, an ordinal
+    if _CONSONANTS.fullmatch(word) or not word.isalpha():  # "Mr", "vs", an ordinal
         return False
     if tokenizer not in _ranks:
         pieces = tokenizer.pieces(tokenizer.commonest_first()[:COMMON])
@@ -75,4 +75,4 @@ def _is_between_words(word: str, following: str, tokenizer: Tokenizer) -> bool:
     first, second = (
         _ranks[tokenizer].get(WORD_START + w.lower(), COMMON) for w in (word, following)
     )
-    return first < (COMMON if word.islower() else VERY_COMMON) or second < VERY_COMMON
+    return first < (COMMON if word.islower() else VERY_COMMON) or second < OPENER

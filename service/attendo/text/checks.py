@@ -84,12 +84,17 @@ def find_faults(
 def _repeats(source_words: list[str], words: list[str]) -> bool:
     if len(words) > len(source_words) <= 2 and _has_double(words):
         return len(set(source_words)) == len(source_words)  # one word, given twice
-    if len(set(pairwise(words))) >= len(words) - 1 and max(map(len, words), default=0) < LONG_WORD:
-        return False  # a loop has some pair of words twice
     if len(words) > 1.5 * len(source_words) and _repeated_triples(words) > 0.25:
         return _repeated_triples(source_words) == 0
-    longest = _longest_loop(words)
+    longest = _longest_loop(words) if _may_loop(words) else 0
     return longest > 0 and longest > _longest_loop(source_words) + 1
+
+
+def _may_loop(words: list[str]) -> bool:
+    """A cheap test: a loop has some pair of words thrice, a word twice in a row, or a long word."""
+    if len(set(pairwise(words))) < len(words) - 1:
+        return any(count > 2 or a == b for (a, b), count in Counter(pairwise(words)).items())
+    return max(map(len, words), default=0) >= LONG_WORD
 
 
 def _has_double(words: list[str]) -> bool:
@@ -128,7 +133,7 @@ def _breaks_off(source: str, translation: str) -> bool:
 
 def _is_echo(source: str, source_words: list[str], words: list[str]) -> bool:
     """Names and titles rightly stay as they are, so the source must have some ordinary words."""
-    if len(set(source_words).intersection(words)) < min(3, len(set(source_words))):
+    if len(set(source_words).intersection(words)) < min(5, len(set(source_words))):
         return False
     ordinary = [word for word in words_of(source) if word.isalpha() and not word[0].isupper()]
     copied = sum(word in words for word in ordinary)

@@ -16,13 +16,13 @@ _PLAIN = {
     " ": "\u200c",  # Persian's non-joiner parts what a space would
     "oe": "œ",
     "ae": "æ",
-    "": "\u00ad\u200b\u2060\ufeff",  # hints for line breaking
+    "": "\u00ad\u200b\u200d\u2060\ufeff",  # hints for line breaking
 }
 PLAIN = {character: plain for plain, characters in _PLAIN.items() for character in characters}
 
 WORD = regex.compile(r"[\p{L}\p{M}]+")
 
-_RESPELT = regex.compile(r"[\p{Lo}\u0587\u200c\uff21-\uff5a\uff70\uff9e\uff9f--[ªº]]", regex.V1)
+_RESPELT = regex.compile(r"[\p{Lo}\u0587\u200c\u200d\uff21-\uff5a\uff70\uff9e\uff9f]")
 """Matches Thai ำ, Armenian և, half-width ｶ and Persian's non-joiner, but not ² or ℓ."""
 
 _readable: WeakKeyDictionary[Tokenizer, set[str]] = WeakKeyDictionary()
@@ -47,8 +47,11 @@ def unreadable(text: str, tokenizer: Tokenizer) -> set[str]:
 
 def _is_readable(character: str, tokenizer: Tokenizer) -> bool:
     """A tokenizer may respell a letter, as it did in all the text that the model learnt from."""
+    tokens = tokenizer.encode(character)
+    if any(piece.startswith("<0x") for piece in tokenizer.pieces(tokens)):
+        return False  # it is so rare that it is spelt in bytes, which a model garbles
     if _RESPELT.match(character):
-        return tokenizer.unknown_token not in tokenizer.encode(character)
+        return tokenizer.unknown_token not in tokens
     return tokenizer.reproduces(character)
 
 

@@ -25,7 +25,7 @@ COUNTS = ("37", "38", "36", "35", "47", "48", "46", "57", "58")
 
 _COUNT = regex.compile(
     r"""% (?:\d+\$|\(\w+\))? [-+\#0\d.*]* (?:ll?|h|z)? [diufn]
-    | \{ \w+ , \ ? number .*
+    | \{ \w+ , \ ? number .* | \d{1,3} (?: [.,\s]\d{3} ){2,} (?: [.,]\d+ )?
     | (?=[{%$:\[]) \W* (?: \w*? (?:_|(?=\p{Lu})) )?
       (?i: n | num | number | count | total | quantity | qty | min | max | limit | length
          | seconds | minutes | hours | days | weeks | months | years )
@@ -33,7 +33,8 @@ _COUNT = regex.compile(
       (?: (?:_|\p{Lu}) (?!(?i:name|date)) \w* )? \W* s?""",
     regex.X,
 )
-"""Matches "%d", "{{count}}" and "{numFiles}", but not "%s", "{country}" or "{phone_number}"."""
+"""Matches "%d", "{{count}}", "{numFiles}" and "1,250,000",
+but not "%s", "{country}" or "{phone_number}"."""
 _UNNAMED = regex.compile(r"%(?:\d+\$)?[sv@]|%\d|\{+ ?\d* ?\}+|\$\d")  # "%s" and "{0}", not "{name}"
 _PLURAL_NOUN = regex.compile(
     r"""\ (?: (?:new|more|unread|other|selected)\ )?
@@ -44,6 +45,10 @@ _PLURAL_NOUN = regex.compile(
 )
 """In English. It matches " items" and " new files", but not " is" or " likes"."""
 
+# In Chinese or Korean everything touches a word, which says nothing about the translation.
+_SPACED = rf"[[\p{{L}}\p{{N}}]--{SPACELESS}--\p{{Hangul}}]"
+_JOINED_BEFORE = regex.compile(rf"(?<={_SPACED})", regex.V1)
+_JOINED_AFTER = regex.compile(rf"{_SPACED}|(?<=@)\w", regex.V1)
 _LETTER = regex.compile(r"\p{L}")
 _BETWEEN_WORDS = regex.compile(rf"^|(?= )|(?<={SPACELESS})(?!\p{{M}})|(?<!\p{{P}})(?=\p{{P}}*+$)")
 
@@ -83,7 +88,13 @@ class Mask:
             self.text += sentence[end : span.start]
             place = len(self.text) / max(1, len(self.text) + len(sentence) - span.end)
             stand_in = (is_count(sentence, span) and next(spare, "")) or f"{letter}{number}"
-            self.hidden[stand_in] = Hidden(sentence[span.start : span.end], before, after, place)
+            joined = (
+                _JOINED_BEFORE.match(sentence, span.start),
+                _JOINED_AFTER.match(sentence, span.end),
+            )
+            self.hidden[stand_in] = Hidden(
+                sentence[span.start : span.end], bool(joined[0]), bool(joined[1]), place
+            )
             self.text += f"{' ' * before}{stand_in}{' ' * after}"
             end = span.end
         self.text += sentence[end:]

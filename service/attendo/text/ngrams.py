@@ -1,4 +1,4 @@
-"""py3langid's model of 140 languages, held in a fifth of the memory that py3langid needs.
+"""py3langid's model of 140 languages, held in a third of the memory that py3langid needs.
 
 It is naive Bayes over byte n-grams. py3langid finds them with an automaton of 39 MB, and weighs
 them in float16. Here they are a sorted array of 1 MB, and each weight is a byte.

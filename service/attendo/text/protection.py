@@ -1,6 +1,5 @@
 """Finds what has to come back exactly as it went in."""
 
-import re
 from collections.abc import Iterator
 from unicodedata import normalize
 
@@ -8,22 +7,23 @@ import regex
 
 from attendo.core.tokenizer import Tokenizer
 from attendo.text.folding import fold, unreadable
-from attendo.text.rules import CLUE, RULES
+from attendo.text.rules import PROSE, RULES
 from attendo.text.scripts import IN_WORD, LINE_BREAKS
 from attendo.text.spans import Span
 
 PROTECTED = regex.compile("|".join(f"(?:{rule.pattern})" for rule in RULES), regex.V1 | regex.X)
 
-_CLUE = re.compile(CLUE, re.VERBOSE)
+_is_prose = regex.compile(PROSE, regex.V1 | regex.X).fullmatch
 
+_EAST_ASIAN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 _UNIT = regex.compile(rf"{IN_WORD}++(?:[\u00ad\u200b\u200c\u2060]{IN_WORD}++)*+|\X", regex.V1)
 _OPENS_SENTENCE = regex.compile(rf"(?<=(?:^|[{LINE_BREAKS}]|[.!?] )[\"“]?)\w+ \p{{Ll}}")
 
 
 def find_protected(text: str, tokenizer: Tokenizer) -> list[Span]:
     """In order, and none overlapping."""
-    spans = [Span(*m.span()) for m in PROTECTED.finditer(text)] if _CLUE.search(text) else []
-    if strange := {c for c in unreadable(text, tokenizer) if not c.isspace()}:
+    spans = [] if _is_prose(text) else [Span(*m.span()) for m in PROTECTED.finditer(text)]
+    if strange := _strange_characters(text, tokenizer):
         edges = [0, *(edge for span in spans for edge in span), len(text)]
         for start, end in zip(edges[::2], edges[1::2], strict=True):
             spans += _unreadable_words(text, Span(start, end), strange, tokenizer)
@@ -31,11 +31,22 @@ def find_protected(text: str, tokenizer: Tokenizer) -> list[Span]:
 
 
 def without_protected(text: str) -> str:
-    return PROTECTED.sub(" ", text) if _CLUE.search(text) else text
+    return text if _is_prose(text) else PROTECTED.sub(" ", text)
 
 
 def has_words(text: str) -> bool:
     return any(map(str.isalpha, without_protected(text)))
+
+
+def _strange_characters(text: str, tokenizer: Tokenizer) -> set[str]:
+    """No vocabulary has every East Asian character. In its own language, a rare one is part of an
+    ordinary word, which a model guesses from the rest, as it did in training."""
+    strange = {c for c in unreadable(text, tokenizer) if not c.isspace()}
+    if strange and (east_asian := _EAST_ASIAN.findall(text)):
+        known = sum(character not in strange for character in east_asian)
+        if 2 * known > sum(map(str.isalpha, text)):
+            return strange.difference(east_asian)
+    return strange
 
 
 def _unreadable_words(

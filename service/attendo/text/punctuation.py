@@ -15,8 +15,10 @@ _MARK = re.compile(f"[{re.escape(_QUOTES + _OPENING + _CLOSING)}]")
 _SINGLE_QUOTE = re.compile(r"(?<!\w)['‘’]|['’](?!\w)")  # not in "isn't". Models make them double
 _TWO_CLOSERS = re.compile(r"""['’"”]["”](?!\w)""")  # of which a model writes one
 _STOPS = ".,!?…。;:"
-_ADDED_STOP = regex.compile(r"(?<=\p{L}{4}|\P{L}[XQ]\d|\p{Han}|\p{Hiragana})[.。।]\Z")
-"""Matches in "Bitte warten.", but not in "Äpfel usw." or "am 3.", where the stop is the word's."""
+_ADDED_STOP = regex.compile(
+    r"(?<=\p{L}{4}|[aeiouyäöü]\p{L}|[aeiouy]|[XQ]\d|\p{Lo})(?<!\b(?:etc|ecc|usw|\p{Ll}))[.。।]\Z"
+)
+"""Matches in "Gib es ein.", but not in "Äpfel usw." or "am 3.", where the stop is the word's."""
 _UNSTOPPED = regex.compile(r"[\p{Thai}\p{Lao}]")
 
 

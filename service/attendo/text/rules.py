@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 from attendo.text.scripts import EMOJI, IN_WORD, LINE_BREAKS, SPACELESS
 
+_NAME = rf"[{IN_WORD}--\p{{Hangul}}]"
+"""A character of a name. Korean joins its particles to one, and they are to be translated."""
 _URL_PART = (
-    rf"[^\p{{Co}}\s<>\"“”‘’«»()\p{{Extended_Pictographic}}\u3000-\u303f\uff00-\uffef{SPACELESS}]"
+    rf"[^\p{{Co}}\s<>\"“”‘’«»()\p{{Extended_Pictographic}}\u3000-\u303f"
+    rf"\uff00-\uffef\p{{Hangul}}{SPACELESS}]"
 )
 _IN_BRACES = rf"[^{{}}{LINE_BREAKS}]"
 _OPERAND = r"(?: [a-zA-Z] | \d{1,9}(?:\.\d{1,9})? )"
@@ -29,8 +32,8 @@ RULES = [
     Rule(
         "url",
         rf"""(?<![a-zA-Z]) (?: [a-zA-Z]{{2,12}}:// | www\. | mailto: )
-        (?: [/=\#] {SPACELESS}{{1,16}}+ (?![\p{{L}}\p{{M}}、。！？，]) | {_URL_PART}
-          | \({_URL_PART}{{0,200}}+\) )+ (?<![.,;:!?'\]*])""",
+        (?: [/=\#] {SPACELESS}{{1,16}}+ (?![\p{{L}}\p{{M}}、。！？，])
+          | [/=\#] \p{{Hangul}}++ | {_URL_PART} | \({_URL_PART}{{0,200}}+\) )+ (?<![.,;:!?'\]*])""",
         matches=[
             "https://example.net/a?b=1",
             "www.example.net/Rome_(city)",
@@ -40,17 +43,17 @@ RULES = [
     ),
     Rule(
         "e-mail address",
-        rf"(?<![{IN_WORD}.+%-]) [{IN_WORD}.+%-]++ @ [{IN_WORD}-]++ (?: \.[{IN_WORD}-]++ )*+",
+        rf"(?<![{_NAME}.+%-]) [{_NAME}.+%-]++ @ [{_NAME}-]++ (?: \.[{_NAME}-]++ )*+",
         matches=["mia.lee+news@example.net", "root@localhost"],
         leaves=["three @ 5 euros"],
     ),
     Rule(
         "path",
-        rf"""(?<![{IN_WORD}/\\.~-]) (?:
+        rf"""(?<![{_NAME}/\\.~-]) (?:
           (?: [A-Za-z]:[\\/] | ~/ | \.{{1,2}}[\\/] | /(?=[a-zA-Z._]) | \\\\ )
-            [{IN_WORD}\\/.~$*+@%-]*
-        | [{IN_WORD}.-]++ \\ [{IN_WORD}\\.-]+
-        | (?: [{IN_WORD}.-]++ / ){{1,20}}+ [{IN_WORD}-]*+ \.[a-z] [{IN_WORD}.]*
+            [{_NAME}\\/.~$*+@%-]*
+        | [{_NAME}.-]++ \\ [{_NAME}\\.-]+
+        | (?: [{_NAME}.-]++ / ){{1,20}}+ [{_NAME}-]*+ \.[a-z] [{_NAME}.]*
         ) (?<![a-zA-Z0-9]\.)""",
         matches=["/etc/app.conf", "C:\\temp", "~/notes", "../src", "docs/start.md"],
         leaves=["and/or", "yes / no", "3/4"],
@@ -58,9 +61,9 @@ RULES = [
     Rule(
         "handle or hashtag",
         # Without spaces, a name is known by the mark that ends it. Failing that, only @ is kept.
-        rf"""(?<![{IN_WORD}&]) (?:
-          \# (?={IN_WORD}*+{SPACELESS}) [\p{{L}}\p{{M}}\p{{N}}_]{{1,32}}+ \#
-        | [@\#] (?: {IN_WORD}++ (?: [.@-]{IN_WORD}++ )*+
+        rf"""(?<![{_NAME}&]) (?:
+          \# (?={_NAME}*+{SPACELESS}) [\p{{L}}\p{{M}}\p{{N}}_]{{1,32}}+ \#
+        | [@\#] (?: {_NAME}++ (?: [.@-]{_NAME}++ )*+ | \p{{Hangul}}{IN_WORD}*+
                   | {SPACELESS}{{1,16}}+ (?=[\ :：@]) | {SPACELESS}{{1,4}}+ (?![\p{{L}}\p{{M}}]) )
         | @ (?={SPACELESS}) )""",
         matches=["@night_shift", "@mia@example.net", "#OpenData", "#话题#", "@张三"],
@@ -72,6 +75,7 @@ RULES = [
         matches=[":blue_heart:", ":+1:"],
         leaves=["10:30:15", "Note: this: that"],
     ),
+    Rule("ordinal mark for a degree sign", r"º[CF]\b", matches=["ºC"], leaves=["17º"]),
     Rule("emoji", EMOJI, matches=["🙂", "🧑🏿‍🚒", "🇳🇴", "1️⃣"], leaves=["1", "#"]),
     Rule("terminal colour", r"\x1b \[ [\d;]{0,20}+ m", matches=["\x1b[1;31m"], leaves=["[31m"]),
     Rule("private use", r"\p{Co}", matches=["\ue000", "\U000f0000"], leaves=["東"]),
@@ -105,7 +109,7 @@ RULES = [
     ),
     Rule(
         "variable",
-        rf"\$t\([^(){LINE_BREAKS}]{{1,200}}+\) | \$[A-Za-z_]{IN_WORD}*+ | %[A-Z_]{{2,64}}+%",
+        rf"\$t\([^(){LINE_BREAKS}]{{1,200}}+\) | \$[A-Za-z_]{_NAME}*+ | %[A-Z_]{{2,64}}+%",
         matches=["$HOME", "$t(terms)", "%APP_DATA%"],
         leaves=["$5", "5% OR 6%"],
     ),
@@ -126,9 +130,9 @@ RULES = [
     ),
     Rule(
         "inline code",
-        rf"` [^`{LINE_BREAKS}]{{1,200}}+ `",
+        rf"(?<!\p{{L}}) ` (?!\ ) [^`{LINE_BREAKS}]{{1,200}}+ `",
         matches=["`make all`"],
-        leaves=["it`s late"],
+        leaves=["it`s Ann`s", "ասաց` այո`"],
     ),
     Rule("escape", r"&\#?\w{2,10}+; | \\[nrt]", matches=["&amp;", "\\n"], leaves=["R&D", "a & b;"]),
     Rule(
@@ -145,15 +149,15 @@ RULES = [
     ),
     Rule(
         "identifier",
-        rf"""(?<!{IN_WORD}) (?<!{IN_WORD}[.-])
-        (?= [{IN_WORD}.-]{{0,64}}?
+        rf"""(?<!{_NAME}) (?<!{_NAME}[.-]) (?!\d\d?h\d\d\b)
+        (?= [{_NAME}.-]{{0,64}}?
               (?: _ | [\p{{Lu}}\p{{Ll}}]\d | \p{{Lu}}-\d{{3}} | \d\p{{Lu}}{{3}}
-                | {IN_WORD}{{2}}\.\p{{Ll}}{{2}} )
-          | \p{{Ll}}{{2,32}}+\p{{Lu}} | {IN_WORD}{{50}} )
-        {IN_WORD}++ (?: \.{IN_WORD}++ | -(?![\p{{Ll}}]++(?![{IN_WORD}-])){IN_WORD}++ )*+
+                | {_NAME}{{2}}\.\p{{Ll}}{{2}} )
+          | [a-z]{{2,32}}+[A-Z] | [a-zA-Z\d]{{50}} | {_NAME}{{200}} )
+        {_NAME}++ (?: \.{_NAME}++ | -(?![\p{{Ll}}]++(?![{_NAME}-])){_NAME}++ )*+
         (?: /{_URL_PART}* (?<![.,;:!?']) )?""",
         matches=["snake_case", "camelCase", "B52", "ZX-40021", "example.net/a"],
-        leaves=["well-known", "21st", "McDonald", "e.g.", "제1차"],
+        leaves=["well-known", "21st", "McDonald", "e.g.", "제1차", "19h30"],
     ),
     Rule(
         "long number",
@@ -176,7 +180,11 @@ RULES = [
     ),
 ]
 
-CLUE = r"""[^\w\s.,;:!?'"()’‘“”„«»–—…%$£€/-] | _ | [^\W\d_] \d | \d (?: [A-Z] | [\d.,/:-]{4} )
-    | [.,;:!?'"()’‘“”„«»–—…%$£€/-]{4} | [%$] [^\s\d] | % [\d] | \w \. [^\W\dA-Z] | : [\w+-] | / | --
-    | - \d{3} | [XQ] \  \d | \w{50} | [^\W\dA-Z] [^\W\da-zß-öø-ÿа-я] (?<! [\u0590-\uffff] )"""
-"""Text in which this finds nothing matches no rule. For `re`, it is ten times as quick."""
+PROSE = r"""(?: ["“„«‘'(¿¡]?+ (?! [XQ]\ )
+    (?: (?: \p{Lu}?+ [\p{Ll}\p{Lo}\p{Mn}\p{Mc}--[ºℹ\ufe0f]]{1,45}+ | \p{Lu}{1,45}+ (?<![XQ]) )
+        (?: ['’-] \p{Lu}?+ [\p{Ll}--ℹ]{1,45}+ ){0,3}+
+    | [$£€]?+ (?: \d{1,3}+ [.,] \d{1,3}+ | \d{1,4}+ ) (?: % | st | nd | rd | th | s )?+
+    | [A-Z] (?: \.[A-PR-WYZ] ){1,3}+ | [-–—] )
+    [.,;:!?"”»’')]{0,3}+ (?: \ | \Z ) )*+"""
+"""Ordinary words with spaces between them. Text that is all of this matches no rule, and is far
+quicker to recognize. It takes in "It's 5 o'clock, Ann!", but not "camelCase" or "5:30"."""

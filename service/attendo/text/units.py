@@ -1,15 +1,15 @@
 """Finds currencies, units and words such as "million" in a text, by their names in CLDR."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from difflib import SequenceMatcher
 from functools import cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 import regex
 from babel import Locale, UnknownLocaleError
-
-from attendo.text.scripts import SPACELESS
 
 CURRENCIES = {
     "dollar": ("$", "USD", "CAD"),
@@ -53,6 +53,17 @@ SHORTEST_WORD = 3
 SHORTEST_STEM = 5
 """Letters. A name this long may have any ending: "Metern", "Millionenprojekt"."""
 
+_UNSPACED_BLOCKS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af"
+"""Thai, Lao, Burmese, Khmer, Japanese, Chinese, and Korean, which joins particles to a name."""
+_UNSPACED = re.compile(f"[{_UNSPACED_BLOCKS}]")
+_LETTER = rf"[^\W\d_{_UNSPACED_BLOCKS}]"
+_BEGINNING = re.compile(
+    rf"({_LETTER}{{1,{SHORTEST_STEM}}}|[$£¥°\u20a0-\u20cf{_UNSPACED_BLOCKS}])"
+    rf"(?:(?<={_LETTER}){_LETTER}+)?"
+)
+"""A word, of which it captures the first letters, or a sign."""
+_ENDING = regex.compile(rf"[\p{{L}}\p{{M}}--[{_UNSPACED_BLOCKS}]]+", regex.V1)
+
 
 class Unit(NamedTuple):
     dimension: str
@@ -84,31 +95,40 @@ class Units:
         for locale in (self._locale, locale_of(VARIETIES.get(language, ""))):
             if locale:
                 self._read(locale)
-        self.words = self._meanings.keys() - self._signs
-        forms = sorted(self._meanings, key=len, reverse=True)
-        self._pattern = regex.compile(
-            rf"(?<![\p{{L}}--{SPACELESS}])(?P<form>\L<forms>)(?P<ending>[\p{{L}}\p{{M}}]*+)",
-            regex.V1 | regex.IGNORECASE,
-            forms=forms,
-        )
+        self._forms: dict[str, list[str]] = defaultdict(list)
+        """By their beginnings, longest first."""
+        for form in sorted(self._meanings, key=len, reverse=True):
+            if beginning := _BEGINNING.match(form):
+                self._forms[beginning[1]].append(form)
 
-    def find(self, text: str) -> Iterator[Mention]:
-        place = 0
-        while match := self._pattern.search(text, place):
-            form, ending = match["form"].lower(), match["ending"]
-            start, place = match.span("form")
-            if form in self._signs:
-                beside = text[max(0, start - 2) : start] + text[place : place + 2]
-                whole = not form[-1].isalpha() or not ending
-                found = not form.isalpha() or any(map(str.isdigit, beside)) or len(form) > 2
-                found = found and whole
-            else:
-                found = not ending or len(form) >= SHORTEST_STEM or not _is_spaced(form)
-            if found and form in self._meanings:
-                inflected = len(ending) <= 2 and form.isalpha() and _is_spaced(form)
-                yield Mention(
-                    start, place + len(ending) * inflected, frozenset(self._meanings[form])
-                )
+    def may_be_in(self, text: str) -> bool:
+        """A cheap test, which most sentences fail."""
+        return not self._forms.keys().isdisjoint(_BEGINNING.findall(text.lower()))
+
+    def find(self, text: str) -> list[Mention]:
+        found: list[Mention] = []
+        lower = text.replace("İ", "i").lower()  # the one letter whose small form is longer
+        for match in _BEGINNING.finditer(lower):
+            if match[1] in self._forms and not (found and match.start() < found[-1].end):
+                mentions = (self._mention(lower, match.start(), f) for f in self._forms[match[1]])
+                found += islice(filter(None, mentions), 1)
+        return found
+
+    def _mention(self, text: str, start: int, form: str) -> Mention | None:
+        if not text.startswith(form, start):
+            return None
+        end = start + len(form)
+        rest = _ENDING.match(text, end) if form[-1].isalpha() and _is_spaced(form) else None
+        ending = len(rest[0]) if rest else 0
+        if form in self._signs:
+            beside = text[max(0, start - 2) : start] + text[end : end + 2]
+            is_found = not ending and (not form.isalpha() or any(map(str.isdigit, beside)))
+        else:
+            is_found = not ending or len(form) >= SHORTEST_STEM
+        inflection = ending if ending <= 2 else 0  # a longer one is the rest of a compound
+        return (
+            Mention(start, end + inflection, frozenset(self._meanings[form])) if is_found else None
+        )
 
     def knows(self, unit: Unit) -> bool:
         return unit in self._names
@@ -186,5 +206,4 @@ def _shared(name: str, namesake: str) -> str:
 
 
 def _is_spaced(form: str) -> bool:
-    """Korean joins its particles to a name, so it counts as unspaced."""
-    return not regex.search(rf"{SPACELESS}|\p{{Hangul}}", form)
+    return not _UNSPACED.search(form)
