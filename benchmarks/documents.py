@@ -26,6 +26,7 @@ from tests.support.office import unpacked
 OPENERS = {".pptx": pptx.Presentation, ".xlsx": openpyxl.load_workbook, ".docx": docx.Document}
 OPENERS |= dict.fromkeys([".odt", ".odp", ".ods"], odf.opendocument.load)
 KINDS = [*OPENERS, ".epub", ".csv", ".srt", ".vtt"]
+EPUBCHECK = "/usr/share/java/epubcheck.jar"  # Debian's
 REMADE = {"r", "t", "span", "s", "proofErr", "lastRenderedPageBreak"}
 FITTING = {"normAutofit", "spAutoFit", "noAutofit", "graphic-properties"}
 
@@ -62,7 +63,8 @@ def longest_line(path):
 
 
 def epubcheck(path):
-    result = subprocess.run(["epubcheck", path], capture_output=True, text=True)
+    result = subprocess.run(["java", "-jar", EPUBCHECK, path], capture_output=True, text=True)
+    assert "Messages:" in result.stdout, result.stderr
     return Counter(re.findall(r"^(?:FATAL|ERROR|WARNING)\(\S+\)", result.stderr, re.MULTILINE))
 
 

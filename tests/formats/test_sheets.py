@@ -37,7 +37,9 @@ def with_table(book):
     book.defined_names["States"] = DefinedName("States", attr_text="Sheet!$A$3:$A$4")
 
 
-@pytest.mark.parametrize("cell", ["Open", "Room 12", "- buy milk", "May I?", "In 2024", "Mars"])
+@pytest.mark.parametrize(
+    "cell", ["Open", "Room 12", "- buy milk", "May I?", "In 2024", "5 markets", "2024年销售额"]
+)
 def test_words_are_text(cell):
     assert is_text(cell)
 
@@ -182,6 +184,13 @@ def test_csv_keeps_its_separator_and_quoting(scripted, separator, quoting, mark)
 def test_csv_columns_are_chosen(columns, texts):
     blocks = read("a.csv", "sep=;\nName;Note\nAnn;Hello\n", columns=columns).blocks
     assert [block.text for block in blocks] == texts.split()
+
+
+@pytest.mark.parametrize(
+    ("table", "texts"), [("id,note\n1,pear\n", ["pear"]), ("apple\npear\n", ["apple", "pear"])]
+)
+def test_a_header_of_field_names_is_kept(table, texts):
+    assert [block.text for block in read("a.csv", table).blocks] == texts
 
 
 def test_an_unknown_column_names_the_others():

@@ -22,7 +22,9 @@ SAMPLE = 2**15
 
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 _NAMED_SEPARATOR = regex.compile(r'(?i)"?sep=(.)"?\r?\n')  # Excel's optional first line
-_FIELD_NAME = regex.compile(r"\p{Ll}\w*+|\w*_\w*+|")  # "userId" and "First_name", but not "Name"
+_FIELD_NAME = regex.compile(
+    r"\p{Ll}\w*+|[^\W_]*+_\w*+"
+)  # "userId" and "First_name", but not "Name"
 
 
 class _Cell(NamedTuple):
@@ -100,10 +102,10 @@ def _choose(cells: list[_Cell], wanted: Sequence[str]) -> list[_Cell]:
     widest = max(map(len, rows), default=0)
     header = next((row for row in rows if 2 * len(row) > widest), [])
     names = [cell.text.strip().casefold() for cell in header]
-    columns, kept = (
-        set(),
-        len(rows) > 1 and all(map(_FIELD_NAME.fullmatch, (c.text for c in header))),
-    )
+    # In a list of words, the second row reads like the first.
+    named = [all(_FIELD_NAME.fullmatch(cell.text) for cell in row) for row in rows]
+    kept = named[rows.index(header) :][:2] == [True, False] if header else False
+    columns: set[int] = set()
     listed = ([each] if each.strip().casefold() in names else each.split(",") for each in wanted)
     for name in (name for each in listed for name in each):
         if (key := name.strip().casefold()) in names:

@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 
 import regex
@@ -15,8 +16,7 @@ WIDTH = 42
 WORD = 5
 """A word's width, which turns a break's quality into characters."""
 
-_UNIT = regex.compile(rf"{TAG.pattern}*+(?:(?P<entity>&\w{{2,8}};)|(?P<shown>.)|\Z)", regex.DOTALL)
-_CLOSING_TAGS = regex.compile(r"(?:</[^<>]*+>)*+")
+_UNSEEN = regex.compile(rf"{TAG.pattern}|(?<=&)(?:amp|lt|gt|nbsp);")
 # Matches in "Safe.\nPerfectly safe", but not before a dash, a sound, a tag or a speaker's name.
 _SAME_SPEAKER = regex.compile(rf"(?<![\])>♪\s])\s*?\n(?=[\p{{L}}\d¿¡\"„“«])(?!{SPEAKER.pattern})")
 
@@ -28,8 +28,8 @@ def longest_line(text: str) -> int:
 def break_lines(text: str, width: int) -> list[str]:
     """The text's own breaks stay, unless they cost one speaker a third line."""
     lines = list(_lines(text, width))
-    if len(lines) > 2:
-        return min(lines, list(_lines(_SAME_SPEAKER.sub(" ", text), width)), key=len)
+    if len(lines) > 2 and (joined := _SAME_SPEAKER.sub(" ", text)) != text:
+        return min(lines, list(_lines(joined, width)), key=len)
     return lines
 
 
@@ -40,21 +40,16 @@ def _lines(text: str, width: int) -> Iterator[str]:
 
 def _wrap(text: str, width: int) -> Iterator[str]:
     """Tags take no room, and are never broken."""
-    if len(text) <= width // (1 if text.isascii() else 2):
+    shown = _UNSEEN.sub("", text)
+    if sum(map(_width, shown)) <= width:
         yield text
         return
-    units = [unit for unit in _UNIT.finditer(text) if unit.lastgroup]
-    shown = "".join(unit["shown"] or "&" for unit in units)
-    columns = [0, *accumulate(map(_width, shown))]
+    edges = [0, *(edge for match in _UNSEEN.finditer(text) for edge in match.span()), len(text)]
+    places = [place for gap in zip(edges[::2], edges[1::2], strict=True) for place in range(*gap)]
     written = 0
-    for place in _choose(list(find_breaks(shown)), columns, width):
-        closing = _CLOSING_TAGS.match(text, units[place].start())
-        assert closing
-        line, spaced = text[written : closing.end()], shown[place] == " "
-        written = closing.end()
-        if spaced and text[written] != " ":  # the space is inside a tag, as in "a<c> word</c>"
-            line, written = line + text[written : units[place].end() - 1], units[place].end()
-        yield line.lstrip(" ")
+    for cut in _choose(list(find_breaks(shown)), [0, *accumulate(map(_width, shown))], width):
+        yield text[written : places[cut]].lstrip(" ")
+        written = places[cut]
     yield text[written:].lstrip(" ")
 
 
@@ -75,6 +70,7 @@ def _choose(breaks: list[Break], columns: list[int], width: int) -> Iterator[int
         start = columns[breaks[index - 1].place] + 1
 
 
+@lru_cache(maxsize=4096)
 def _width(character: str) -> int:
     if unicodedata.category(character) in ("Mn", "Cf"):
         return 0
