@@ -72,9 +72,9 @@ def test_streams_sentences_in_order(api):
 
 
 def test_translates_an_upload(api):
-    upload = {"file": ("süß; x=1.md", b"# The *dog*")}
+    upload = {"file": ("süß; x=1.md", b"The *dog*")}
     response = api.post("/v1/files", files=upload, data={"target": "de"})
-    assert response.text == say("# The *dog*")
+    assert response.text == say("The *dog*")
     assert response.headers["content-disposition"].endswith("''s%C3%BC%C3%9F%3B%20x%3D1.de.md")
     huge = {"file": ("a.txt", bytes(21 * 2**20))}
     assert api.post("/v1/files", files=huge, data={"target": "de"}).status_code == 413

@@ -111,7 +111,7 @@ def test_a_job_survives_a_kill_and_a_clean_stop(copying_bundle, tmp_path):
 def test_a_server_that_cannot_recover_fails_liveness_and_exits(copying_bundle):
     with (
         patch("attendo.api.server.BROKEN_SECONDS", 1),
-        patch("attendo.api.server.exit_within") as last_resort,
+        patch("attendo.api.process.exit_within") as last_resort,
         serving(copying_bundle) as api,
     ):
         assert api.get("/health/live").status_code == 200

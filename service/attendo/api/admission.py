@@ -7,9 +7,9 @@ requests out. Everything here is for the event loop's thread only.
 import asyncio
 import math
 from collections import Counter, defaultdict
-from concurrent.futures import ThreadPoolExecutor
 
 from attendo import metrics
+from attendo.api.threads import Threads
 from attendo.core.errors import Overloaded
 from attendo.engine.scheduler import effort
 from attendo.settings import WIDEST_BEAM
@@ -72,7 +72,7 @@ class Lane:
     def __init__(self, each_owner: int, threads: int) -> None:
         self.accepted = Pool()
         self.turns = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(each_owner))
-        self.threads = ThreadPoolExecutor(threads, "attendo-request")
+        self.threads = Threads(threads)
 
 
 class Admission:

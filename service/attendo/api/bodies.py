@@ -2,8 +2,9 @@
 
 import asyncio
 import json
+import re
 from typing import Any, NamedTuple, TypeVar
-from urllib.parse import parse_qsl
+from urllib.parse import unquote_to_bytes
 
 from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
@@ -19,6 +20,9 @@ SMALL_BODY = 2**16
 """Needs no permit, since a connection's own buffer holds as much."""
 
 RETRY_SECONDS = 2
+
+_STRETCH = re.compile(rb".{1,10000}[^%]*", re.DOTALL)
+"""Ends before a `%`, so never inside an escape such as `%41`."""
 
 
 class BodyLimits(NamedTuple):
@@ -117,7 +121,13 @@ def validate(kind: type[M], fields: object) -> M:
 
 
 def _parse_form(body: bytes) -> list[tuple[str, Any]]:
+    fields = (field.partition(b"=") for field in body.replace(b"+", b" ").split(b"&") if field)
     try:
-        return parse_qsl(body.decode(), keep_blank_values=True, errors="strict")
+        return [(_unquote(name), _unquote(value)) for name, _, value in fields]
     except UnicodeDecodeError:
         raise HTTPException(400, "The body is not valid UTF-8.") from None
+
+
+def _unquote(value: bytes) -> str:
+    """A stretch at a time, since urllib takes 200 bytes for each escape."""
+    return b"".join(map(unquote_to_bytes, _STRETCH.findall(value))).decode()

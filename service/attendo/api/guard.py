@@ -66,7 +66,9 @@ class GuardedRoute(APIRoute):
             except ClientDisconnect:
                 return self.refuse(Cancelled("The client disconnected."))
             except Exception as error:
-                return self.refuse(error)
+                refusal = self.refuse(error)
+                error.__traceback__ = None  # a cycle, which would keep all that had been read
+                return refusal
             finally:
                 http.give_back_permit()
 

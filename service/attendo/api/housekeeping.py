@@ -44,6 +44,10 @@ class Housekeeper:
         for thread in self._threads:
             thread.start()
 
+    @property
+    def has_jobs(self) -> bool:
+        return bool(self._runners)
+
     def wake(self) -> None:
         """A job has been added, or has ended."""
         self._woken.set()

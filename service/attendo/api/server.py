@@ -2,16 +2,15 @@
 
 import asyncio
 import gc
-import os
 import socket
 import threading
 import time
-from contextlib import suppress
 from typing import cast
 
 import structlog
 import uvicorn
 
+from attendo.api import process
 from attendo.api.app import create_app
 from attendo.api.connections import Connection, sweep
 from attendo.api.logs import configure_logging
@@ -33,6 +32,7 @@ BROKEN_SECONDS = 5
 EXIT_SECONDS = 5
 
 TICKS_PER_SWEEP = 5
+TICKS_PER_TIDYING = 100
 """uvicorn ticks ten times a second."""
 
 
@@ -73,6 +73,8 @@ class Server(uvicorn.Server):
             connections = cast(set[Connection], self.server_state.connections)
             sweep(connections, self.service.settings)
             self._exit_if_broken()
+        if counter % TICKS_PER_TIDYING == TICKS_PER_TIDYING - 1 and self.service.is_quiet:
+            process.give_back_memory()
         return await super().on_tick(counter)
 
     def _exit_if_broken(self) -> None:
@@ -84,7 +86,7 @@ class Server(uvicorn.Server):
             log.error("exiting", cause="A worker has died or stalled.")
             self.failure = AttendoError("A worker has died or stalled.")
             self.should_exit = True
-            exit_within(EXIT_SECONDS)
+            process.exit_within(EXIT_SECONDS)
 
     def handle_exit(self, sig: int, frame: object) -> None:
         """uvicorn's own would raise the signal again, and a clean stop would look like a kill."""
@@ -107,7 +109,7 @@ class Server(uvicorn.Server):
 
 def serve(settings: ServerSettings) -> None:
     configure_logging(settings.log_level)
-    _allow_open_files()
+    process.prepare()
     listener = _listen(settings.host, settings.port)
     host = f"[{settings.host}]" if ":" in settings.host else settings.host
     url = f"http://{host}:{listener.getsockname()[1]}"
@@ -117,13 +119,6 @@ def serve(settings: ServerSettings) -> None:
     server.run([listener])
     if server.failure:
         raise server.failure
-
-
-def exit_within(seconds: float) -> None:
-    """Threads that are stuck would hold up a clean exit for ever."""
-    last_resort = threading.Timer(seconds, os._exit, [1])
-    last_resort.daemon = True
-    last_resort.start()
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -136,12 +131,3 @@ def _listen(host: str, port: int) -> socket.socket:
         raise AttendoError(
             f"Cannot listen on {host}:{port}: {cause}. Choose another --port or --host."
         ) from error
-
-
-def _allow_open_files() -> None:
-    """The usual soft limit of 1,024 would be reached before --max-connections."""
-    with suppress(ImportError, ValueError, OSError):
-        import resource
-
-        hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Literal, TypeVar
 
 from starlette.requests import Request
@@ -12,6 +11,7 @@ from attendo.api.admission import Admission, Lane, estimate_effort
 from attendo.api.housekeeping import Housekeeper
 from attendo.api.settings import ServerSettings
 from attendo.api.supervision import Supervisor
+from attendo.api.threads import Threads
 from attendo.core.errors import NotFound, StoreUnavailable, TooLarge, Unavailable
 from attendo.engine.job import Job
 from attendo.store.accounts import Accounts, Charge
@@ -49,7 +49,7 @@ class Service:
         self.housekeeper = Housekeeper(self.store, self.accounts)
         self.draining = False
         self.loaded: Translator | None = None
-        self._store_threads = ThreadPoolExecutor(STORE_THREADS, "attendo-store")
+        self._store_threads = Threads(STORE_THREADS)
         metrics.READY.set_function(lambda: self.state == "ready")
 
     def load(self) -> Translator:
@@ -67,6 +67,12 @@ class Service:
         if self.loaded is None:
             return "starting"
         return "ready" if all(w.healthy for w in self.loaded.engine.workers) else "broken"
+
+    @property
+    def is_quiet(self) -> bool:
+        """No bulk work holds memory."""
+        bulk = self.admission.requests - self.admission.short.accepted.holds
+        return self.loaded is not None and not (bulk or self.housekeeper.has_jobs)
 
     @property
     def translator(self) -> Translator:
@@ -126,7 +132,7 @@ class Service:
 
     async def in_store(self, work: Callable[[Store], T]) -> T:
         """For brief work. An outage can hold up only these few threads."""
-        future = asyncio.get_running_loop().run_in_executor(self._store_threads, work, self.store)
+        future = self._store_threads.run(lambda: work(self.store))
         try:
             return await asyncio.wait_for(future, STORE_SECONDS)
         except TimeoutError:

@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import Executor
+from functools import partial
 from typing import Any, TypeVar
 
 from starlette.requests import Request
 
+from attendo.api.threads import Threads
 from attendo.core.errors import AttendoError, Cancelled, DeadlinePassed
 from attendo.engine.job import Job
 
@@ -25,12 +26,12 @@ class Supervisor:
         self._watching: asyncio.Task[None] | None = None
         self._waiting: asyncio.Task[Any] | None = None
 
-    async def run(self, work: Callable[[Job], T], turns: asyncio.Semaphore, threads: Executor) -> T:
+    async def run(self, work: Callable[[Job], T], turns: asyncio.Semaphore, threads: Threads) -> T:
         timer = self._loop.call_later(min(UNWATCHED_SECONDS, self._seconds), self._begin_watching)
         try:
             await (self._wait_for(turns) if turns.locked() else turns.acquire())
             try:
-                return await self._loop.run_in_executor(threads, self._start, work)
+                return await threads.run(partial(self._start, work))
             finally:
                 turns.release()
         except BaseException as error:

@@ -14,7 +14,7 @@ from attendo.store.opening import Store
 from attendo.store.records import ANY, Kind, entry_digest
 from attendo.text.glossary import Glossary
 
-FRESH_SECONDS = 0.1
+FRESH_SECONDS = 0.25
 """A copy is trusted for this long. Whoever makes a change waits as long before answering, so the
 next request sees it on every replica."""
 
@@ -69,18 +69,21 @@ class StoredLibrary:
         key, asked = (kind, owner, id), time.monotonic()
         with self._lock:
             copy = self._copies.get(key) or _Copy()
-        if asked - copy.checked < FRESH_SECONDS:
+        age = asked - copy.checked
+        # From half its time on, one request checks it, and the others need not wait for that.
+        if age < FRESH_SECONDS / 2 or not copy.lock.acquire(blocking=age >= FRESH_SECONDS):
             return copy
-        with copy.lock:
-            if asked - copy.checked >= FRESH_SECONDS:
-                try:
-                    self._refresh(copy, *key)
-                except StoreUnavailable:
-                    if copy.revision < 0:
-                        raise
-                    copy.checked = time.monotonic()  # nobody can change it meanwhile
-                with self._lock:
-                    self._copies[key] = copy
+        try:
+            if asked - copy.checked >= FRESH_SECONDS / 2:
+                self._refresh(copy, *key)
+        except StoreUnavailable:
+            if copy.revision < 0:
+                raise
+            copy.checked = time.monotonic()  # nobody can change it meanwhile
+        finally:
+            copy.lock.release()
+        with self._lock:
+            self._copies[key] = copy
         return copy
 
     def _refresh(self, copy: _Copy, kind: Kind, owner: str, id: str) -> None:
