@@ -13,12 +13,18 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: Over 1% of requests fail or pass their deadline.
+      - alert: AttendoStoreFailing
+        expr: attendo_store_failing == 1
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach its database. Jobs wait, and keys cannot be revoked."
       - alert: AttendoRefusingWork
         expr: sum(rate(attendo_requests_total{status="429"}[5m])) > 0
         for: 10m
         labels: { severity: warning }
         annotations:
-          summary: The queue keeps filling. Add cores or replicas.
+          summary: The queue keeps filling, or a key has spent its quota. attendo_key_requests_total says whose.
       - alert: AttendoSlowQueue
         expr: histogram_quantile(0.95, sum by (le) (rate(attendo_queue_wait_seconds_bucket[5m]))) > 10
         for: 10m
