@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 import time
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median
 
@@ -16,12 +16,21 @@ import aiohttp
 from benchmarks import crowd, data
 from tests.support.process import Server, free_port
 
-PAIR = {"source": "en", "target": "de"}
+PAIR = {"source": "en", "target": "pt"}
 HANDLE = re.compile(r"@user(\d+)")
 
 
-def connect():
-    return aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0))
+def connect(key=None):
+    headers = {"Authorization": f"Bearer {key}"} if key else {}
+    return aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0), headers=headers)
+
+
+def form(name, content, /, **fields):
+    upload = aiohttp.FormData(PAIR | fields)
+    upload.add_field(
+        "file", content.encode() if isinstance(content, str) else content, filename=name
+    )
+    return upload
 
 
 async def post(session, url, text, patience=600, **options):
@@ -55,7 +64,7 @@ async def fairness(start, texts):
 async def overload(start, texts, seconds=15, per_request=5):
     with start() as server:
         capacity = (
-            await asyncio.to_thread(crowd.run, server.url, texts[:300], "de", 32)
+            await asyncio.to_thread(crowd.run, server.url, texts[:300], PAIR["target"], 32)
         ).per_second
         interval, health, sent = per_request / (10 * capacity), [], []
         async with connect() as session:
@@ -89,7 +98,7 @@ async def soak(start, texts, requests=20_000):
     """Each request has a handle of its own, which has to come back in its answer."""
     chance, outcomes, memory = random.Random(0), Counter(), []
     short = [text for text in texts if len(text) < 70]
-    kinds = [{}, {"beam_size": 1}, {"target": "fr"}, {"format": "html"}, {"alignment": True}]
+    kinds = [{}, {"beam_size": 1}, {"beam_size": 2}, {"format": "html"}, {"alignment": True}]
     kinds = 3 * kinds + [{"attention": True}, {"alternatives": 2}, {"source": "auto"}]
     numbers = iter(range(requests))
 
@@ -111,19 +120,32 @@ async def soak(start, texts, requests=20_000):
     print(f"Soak: {dict(outcomes)}; MB after each tenth: {memory}")
 
 
-async def restarts(start, texts):
-    ports = {fixed: free_port() for fixed in ("8001", "8002", "8080")}
+@contextmanager
+def nginx(replica_ports):
+    """The URL of deploy/nginx.conf's server, in front of two replicas."""
+    front = free_port()
     config = (Path(__file__).parents[1] / "deploy" / "nginx.conf").read_text()
-    for fixed, port in ports.items():
-        config = config.replace(f":{fixed}", f":{port}")
-    *replica_ports, front = ports.values()
+    for fixed, port in zip((8001, 8002, 8080), (*replica_ports, front), strict=True):
+        config = config.replace(f"127.0.0.1:{fixed}", f"127.0.0.1:{port}")
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "conf").write_text(f"daemon off; pid pid; events {{}} http {{ {config} }}")
+        with subprocess.Popen(
+            ["nginx", "-p", folder, "-c", "conf", "-e", f"{folder}/log"]
+        ) as proxy:
+            try:
+                time.sleep(0.5)
+                yield f"http://127.0.0.1:{front}"
+            finally:
+                proxy.terminate()
+
+
+async def restarts(start, texts):
+    replica_ports = free_port(), free_port()
     outcomes, running = Counter(), True
 
     async def client(session):
         while running:
-            outcomes[
-                (await post(session, f"http://127.0.0.1:{front}", random.choice(texts)))[0]
-            ] += 1
+            outcomes[(await post(session, front, random.choice(texts)))[0]] += 1
 
     def restart_in_turn(stack, replicas):
         for index in 0, 1, 0, 1:
@@ -132,13 +154,8 @@ async def restarts(start, texts):
             replicas[index] = stack.enter_context(start(port=replica_ports[index]))
 
     with ExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory())
-        Path(folder, "conf").write_text(f"daemon off; pid pid; events {{}} http {{ {config} }}")
         replicas = [stack.enter_context(start(port=port)) for port in replica_ports]
-        nginx = subprocess.Popen(["nginx", "-p", folder, "-c", "conf", "-e", f"{folder}/log"])
-        stack.enter_context(nginx)
-        stack.callback(nginx.terminate)
-        await asyncio.sleep(0.5)
+        front = stack.enter_context(nginx(replica_ports))
         async with connect() as session:
             clients = asyncio.gather(*(client(session) for _ in range(16)))
             await asyncio.to_thread(restart_in_turn, stack, replicas)
@@ -147,21 +164,24 @@ async def restarts(start, texts):
     print(f"Two replicas behind nginx, each restarted twice: {dict(outcomes)}")
 
 
-TRIALS = {trial.__name__: trial for trial in (fairness, overload, soak, restarts)}
-
-
-def main():
-    parser = data.parser(__doc__)
-    parser.add_argument("--trials", nargs="+", choices=TRIALS, default=list(TRIALS))
+def main(description, *trials):
+    """Each trial is given a function that starts a server, and news sentences."""
+    by_name = {trial.__name__: trial for trial in trials}
+    parser = data.parser(description)
+    parser.add_argument("--target", default=PAIR["target"])
+    parser.add_argument("--trials", nargs="+", choices=by_name, default=list(by_name))
+    parser.set_defaults(model=None)
     given = parser.parse_args()
+    PAIR["target"] = given.target
     texts = data.load(given.data, data.NEWS[0], 3000).sources
 
-    def start(port=None):
-        return Server("--model", given.model, "--cache-size", 0, port=port)
+    def start(*flags, database="none", **options):
+        model = ["--model", given.model] if given.model else []
+        return Server(*model, "--cache-size", 0, "--database", database, *flags, **options)
 
     for name in given.trials:
-        asyncio.run(TRIALS[name](start, texts))
+        asyncio.run(by_name[name](start, texts))
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, fairness, overload, soak, restarts)
