@@ -5,13 +5,14 @@ import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from urllib.parse import parse_qsl
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from attendo.api.admission import Admission, Pool
-from attendo.api.bodies import count_json_values
+from attendo.api.bodies import count_json_values, parse_form
 from attendo.core.errors import Overloaded
 from tests.support.serving import PAIR, accepted, eventually, metric, serving, slow_text
 
@@ -187,3 +188,9 @@ def test_a_deadline_stops_work_that_runs_and_work_that_waits_its_turn(copying_bu
         streamed = api.post("/v1/translate/stream", json=PAIR | {"text": slow_text(200)})
         assert streamed.status_code == 504 or "event: error" in streamed.text
         assert api.post("/v1/translate", json=SHORT).status_code == 200
+
+
+@given(st.text("g%4+&=é", max_size=12))
+def test_a_form_is_read_as_the_standard_library_reads_it(text):
+    body = f"{'%41' * 3333}{text}"  # across the end of a stretch
+    assert parse_form(body.encode()) == parse_qsl(body, keep_blank_values=True)

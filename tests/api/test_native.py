@@ -76,6 +76,8 @@ def test_translates_an_upload(api):
     response = api.post("/v1/files", files=upload, data={"target": "de"})
     assert response.text == say("The *dog*")
     assert response.headers["content-disposition"].endswith("''s%C3%BC%C3%9F%3B%20x%3D1.de.md")
+    two = [("file", ("a.txt", "The cat")), ("file", ("b.txt", "The dog"))]
+    assert "one at a time" in api.post("/v1/files", files=two, data=PAIR).text
     huge = {"file": ("a.txt", bytes(21 * 2**20))}
     assert api.post("/v1/files", files=huge, data={"target": "de"}).status_code == 413
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from urllib.parse import unquote_to_bytes
 
 from pydantic import BaseModel, ValidationError
+from starlette.datastructures import FormData, UploadFile
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import Message
@@ -59,16 +60,22 @@ class LimitedRequest(Request):
         except (ValueError, RecursionError) as error:
             raise HTTPException(400, f"The body is not valid JSON: {error}.") from None
 
+    async def form(self, **_: Any) -> FormData:  # type: ignore[override]
+        form = await super().form(max_fields=self._limits.values, max_part_size=self._limits.size)
+        names = [name for name, value in form.multi_items() if isinstance(value, UploadFile)]
+        if len(names) > len(set(names)):
+            raise InvalidRequest("The form has several files in one field. Send one at a time.")
+        return form
+
     async def fields(self) -> list[tuple[str, Any]]:
         """Of a form in either encoding."""
         if not self.headers.get("content-type", "").startswith("application/x-www-form-urlencoded"):
-            limits = {"max_fields": self._limits.values, "max_part_size": self._limits.size}
-            return (await self.form(max_files=1, **limits)).multi_items()
+            return (await self.form()).multi_items()
         body = await self.body()
         self._check_values(body.count(b"&"))
         if len(body) <= SMALL_BODY:
-            return _parse_form(body)
-        return await asyncio.to_thread(_parse_form, body)  # escapes take 0.2 s for a megabyte
+            return parse_form(body)
+        return await asyncio.to_thread(parse_form, body)  # escapes take 0.2 s for a megabyte
 
     def give_back_permit(self) -> None:
         if self._permit:
@@ -120,7 +127,7 @@ def validate(kind: type[M], fields: object) -> M:
         raise InvalidRequest(explain(error.errors(include_url=False))) from error
 
 
-def _parse_form(body: bytes) -> list[tuple[str, Any]]:
+def parse_form(body: bytes) -> list[tuple[str, Any]]:
     fields = (field.partition(b"=") for field in body.replace(b"+", b" ").split(b"&") if field)
     try:
         return [(_unquote(name), _unquote(value)) for name, _, value in fields]

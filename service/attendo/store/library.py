@@ -18,6 +18,9 @@ FRESH_SECONDS = 0.25
 """A copy is trusted for this long. Whoever makes a change waits as long before answering, so the
 next request sees it on every replica."""
 
+PATIENCE_SECONDS = 5
+"""For another request's check. After that the database is taken to hang, and the copy is used."""
+
 CACHE_BYTES = 64 * 2**20
 TERM_BYTES = 300
 COPY_BYTES = 2000
@@ -71,7 +74,8 @@ class StoredLibrary:
             copy = self._copies.get(key) or _Copy()
         age = asked - copy.checked
         # From half its time on, one request checks it, and the others need not wait for that.
-        if age < FRESH_SECONDS / 2 or not copy.lock.acquire(blocking=age >= FRESH_SECONDS):
+        patience = PATIENCE_SECONDS if age >= FRESH_SECONDS else 0
+        if age < FRESH_SECONDS / 2 or not copy.lock.acquire(timeout=patience):
             return copy
         try:
             if asked - copy.checked >= FRESH_SECONDS / 2:
