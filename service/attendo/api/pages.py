@@ -46,7 +46,9 @@ async def reference() -> FileResponse:
 async def settings(http: Request) -> dict[str, object]:
     """What the page has to know before its first request."""
     service = service_of(http)
+    limits = {"max_beam_size", "max_characters", "max_file_bytes"}
     return {
+        **service.settings.model_dump(include=limits),
         "locked": service.accounts.locked,
         "store": service.store.is_usable,
         "extensions": [suffix for each in FORMATS for suffix in each.suffixes],

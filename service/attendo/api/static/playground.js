@@ -1,152 +1,73 @@
-// Wires the two panes to the server. Users' text only ever goes into the page as text.
+// Makes the parts of the page, and tells each what the others have done.
 
 import { AttentionPanel } from "./attention.js";
 import { Client } from "./client.js";
-import { $, download, latestOnly, offer, showError } from "./page.js";
-import { LinkedWords } from "./words.js";
+import { $, copyOnClick, element } from "./dom.js";
+import { Files } from "./files.js";
+import { Languages } from "./languages.js";
+import { Options } from "./options.js";
+import { Panes } from "./panes.js";
+import { warningParts } from "./phrases.js";
+import { Server } from "./server.js";
+import { Translator } from "./translator.js";
+import { Wordings } from "./wordings.js";
 
-const TYPING_PAUSE_MS = 200;
-const STREAM_FROM = 400;
-const ATTENTION_UP_TO = 5000;
+const client = new Client();
+const server = new Server(client);
+const languages = new Languages(server);
+const options = new Options(client, server);
+const panes = new Panes();
+const translator = new Translator({ client, server, languages, options, panes });
+const wordings = new Wordings(client, server);
+const attention = new AttentionPanel(client, server);
+new Files({ client, server, languages, options });
 
-const client = new Client(() => $("key").value.trim());
-const words = new LinkedWords($("text"), $("mirror"), $("translation"));
-const names = new Intl.DisplayNames(["en"], { type: "language" });
-const percent = (share) => `${Math.round(100 * share)}%`;
+function listDoubts() {
+  const doubtful = translator.translation?.sentences.filter(({ reasons }) => reasons.length) ?? [];
+  const items = doubtful.map((sentence) => {
+    const parts = warningParts(sentence.target, sentence.reasons.join(" "));
+    return element("li", {}, element("button", { className: "warning", onclick: () => reword(sentence) }, ...parts));
+  });
+  $("doubt-list").replaceChildren(...items);
+  $("doubts").hidden = !items.length;
+}
 
-const { locked, extensions } = await client.get("playground/settings");
-$("key-field").hidden = !locked;
-$("file").accept = extensions.join();
-const [{ pairs }, { models }] = await whenReady();
-const panel = new AttentionPanel(client, models);
+function showWordings(sentence) {
+  attention.turnTo(sentence);
+  return wordings.open(translator.translation, sentence);
+}
 
-async function whenReady() {
-  for (;;) {
-    try {
-      return await Promise.all([client.get("v1/languages"), client.get("v1/models")]);
-    } catch (error) {
-      $("status").textContent = error.message;
-      await new Promise((resolve) => setTimeout(resolve, 1000));
-    }
+/** Takes the person to a sentence's wordings. */
+async function reword(sentence) {
+  panes.goTo(sentence);
+  await showWordings(sentence);
+  if (wordings.sentence === sentence) wordings.focus();
+}
+
+translator.addEventListener("change", () => {
+  const { translation } = translator;
+  wordings.close();
+  if (translation) {
+    wordings.restore(translation);
+    panes.show(translation);
   }
-}
-
-function chosenPairs() {
-  return pairs.filter(({ source }) => [source, "auto"].includes($("source").value));
-}
-
-function named(languages) {
-  const choices = [...new Set(languages)].map((language) => [language, names.of(language)]);
-  return choices.sort((a, b) => a[1].localeCompare(b[1]));
-}
-
-function offerTargets() {
-  offer($("target"), named(chosenPairs().map(({ target }) => target)), $("target").value || "de");
-}
-
-function readRequest() {
-  const [text, source, target] = ["text", "source", "target"].map((id) => $(id).value);
-  return { text, source, target, beam_size: +$("beam").value || 1, alternatives: +$("count").value };
-}
-
-function list(id, items) {
-  $(id).replaceChildren(
-    ...items.map(({ text, message, confidence }) => {
-      const item = Object.assign(document.createElement("li"), { textContent: text ?? message });
-      if (text) item.dataset.confidence = percent(confidence);
-      return item;
-    }),
-  );
-}
-
-function present(request, translation) {
-  words.show(request.text, translation.text, translation.alignment ?? []);
-  list("alternatives", translation.alternatives ?? []);
-  list("warnings", translation.warnings ?? []);
-  const translated = translation.models?.length > 0;
-  const detected = translated && request.source === "auto" ? ` (${names.of(translation.source)})` : "";
-  $("source").options[0].text = `Detect language${detected}`;
-  $("translation").lang = request.target;
-  $("translation").ariaBusy = "false";
-  $("status").textContent = translated
-    ? `Confidence ${percent(translation.confidence)} · ${translation.models.join(" → ")}`
-    : "";
-  if (translation.sentences) panel.show(request, translation);
-  else panel.hide();
-}
-
-const translate = latestOnly(async (signal) => {
-  const request = readRequest();
-  const routes = chosenPairs().filter(({ target }) => target === request.target);
-  const attention = request.text.length <= ATTENTION_UP_TO && routes.every((route) => panel.covers(route));
-  const alignment = models.every(({ heads }) => heads > 0);
-  const detailed = { ...request, alignment, attention };
-  $("translation").ariaBusy = "true";
-  try {
-    if (request.text.length < STREAM_FROM) {
-      present(request, await client.translate(detailed, signal));
-    } else {
-      $("translation").replaceChildren();
-      present(request, await client.stream(detailed, signal, (text) => $("translation").append(text)));
-    }
-    showError(null);
-  } catch (error) {
-    if (!signal.aborted) present(request, { text: "" });
-    throw error;
-  }
+  $("copy").disabled = $("curl").disabled = !translation;
+  $("reword").disabled = !translation?.answer.models.length;
+  listDoubts();
+  attention.show(translation);
 });
 
-async function translateFile() {
-  const [file] = $("file").files;
-  const { source, target, beam_size } = readRequest();
-  const form = new FormData();
-  for (const field of Object.entries({ file, source, target, beam_size })) form.append(...field);
-  $("file").value = "";
-  $("status").textContent = `Translating ${file.name}…`;
-  try {
-    const response = await client.post("v1/files", form);
-    const name = decodeURIComponent(response.headers.get("Content-Disposition").split("''")[1]);
-    download(await response.blob(), name);
-    $("status").textContent = `Saved ${name}, with ${response.headers.get("Attendo-Warnings")} warnings`;
-    showError(null);
-  } catch (error) {
-    $("status").textContent = "";
-    showError(error);
-  }
-}
+panes.addEventListener("click", ({ detail }) => showWordings(detail));
+panes.addEventListener("step", ({ detail }) => detail !== wordings.sentence && wordings.close());
+panes.addEventListener("enter", ({ detail }) => reword(detail));
+$("reword").addEventListener("click", () => reword(panes.selected ?? translator.translation.sentences[0]));
+wordings.addEventListener("change", ({ detail }) => {
+  if (!translator.translation?.sentences.includes(detail)) return;
+  panes.redraw(detail);
+  listDoubts();
+  attention.turnTo(detail);
+});
 
-function copies(button, text) {
-  const label = button.textContent;
-  button.addEventListener("click", () => {
-    // Unlike navigator.clipboard, this also works on a server that is reached by plain HTTP.
-    const onCopy = (event) => {
-      event.clipboardData.setData("text/plain", text());
-      event.preventDefault();
-    };
-    document.addEventListener("copy", onCopy, { once: true });
-    button.textContent = document.execCommand("copy") ? "Copied" : "Not copied";
-    document.removeEventListener("copy", onCopy);
-    setTimeout(() => (button.textContent = label), 1200);
-  });
-}
-
-let typing;
-for (const id of ["text", "beam", "count", "key"]) {
-  $(id).addEventListener("input", () => {
-    words.showSource($("text").value);
-    clearTimeout(typing);
-    typing = setTimeout(translate, TYPING_PAUSE_MS);
-  });
-}
-$("source").addEventListener("change", () => (offerTargets(), translate()));
-$("target").addEventListener("change", translate);
-$("upload").addEventListener("click", () => $("file").click());
-$("file").addEventListener("change", translateFile);
-copies($("copy"), () => $("translation").textContent);
-copies($("curl"), () => client.curl(readRequest()));
-
-offer($("source"), [["auto", "Detect language"], ...named(pairs.map(({ source }) => source))]);
-offerTargets();
-words.showSource($("text").value);
-if (locked) $("status").textContent = "This server needs an API key.";
-else translate();
+copyOnClick($("copy"), () => translator.translation.text);
+copyOnClick($("curl"), () => client.curl(translator.request));
+translator.translate();
