@@ -1,10 +1,12 @@
 """What only a real model can show: its attention, its scores, and how it takes stand-ins."""
 
 import math
+import re
 
 import numpy as np
 import pytest
 
+from attendo import Translator
 from attendo.core.errors import InvalidRequest, TooLarge
 from tests.support import sentences
 
@@ -104,3 +106,19 @@ def test_words_come_out_whole(german, text, target, word):
 def test_a_stand_in_is_carried_over(german, span):
     result = german(f"Please send {span} to my brother.")
     assert (result.text.count(span), result.warnings) == (1, [])
+
+
+@pytest.mark.parametrize("text", ["The receptionist was unhelpful.", "The staff was terrible."])
+def test_a_complaint_does_not_become_praise(german, text):
+    result = german(text)
+    assert not re.search(r"friendly|\bfreundlich", result.text)
+    assert (result.text == text) == ("invented" in [warning.code for warning in result.warnings])
+
+
+def test_a_word_written_from_habit_is_asked_about_again(shared_data, cache_dir):
+    mirror = str(shared_data / "firefox/mirror")
+    with Translator(mirror=mirror, cache_dir=cache_dir, pair="en-pt") as translator:
+        texts = ["The house is small.", "The location was dreadful."]
+        small, dreadful = translator.translate(texts, source="en", target="pt").translations
+    assert "pequena" in small.text
+    assert "excelente" not in dreadful.text

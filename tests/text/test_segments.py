@@ -27,3 +27,24 @@ def test_sentences(language, parts, joint):
 def test_terms_are_found_without_spaces():
     terms = Glossary({"东京": "Tokyo", "东京大学": "UTokyo"}).find("我在东京大学和东京")
     assert terms == [(2, 6, "UTokyo"), (7, 9, "Tokyo")]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["Wait for me.", "Dinner is ready."],
+        ["He said no.", "John left."],
+        ["We moved in May.", "Nothing worked."],
+        ['"Wait here.', 'Dinner is ready," he said.'],
+        ["Mr. Brown met Dr. May and Prof. J. R. Lee in St. Louis at No. 5 today."],
+    ],
+)
+def test_an_ordinary_word_is_no_abbreviation(scripted, parts):
+    text = " ".join(parts)
+    (result,) = scripted.translate(text, source="en", target="de", sentences=True).translations
+    assert [text[slice(*each.source_span)] for each in result.sentences] == parts
+
+
+def test_a_long_term_costs_no_search_where_it_is_not():
+    term = "ab " * 66 + "z"
+    assert Glossary({term: "x"}).find(f"{'cd ' * 9000}{term}") == [(27000, 27199, "x")]

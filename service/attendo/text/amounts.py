@@ -23,7 +23,7 @@ _SPACED_NUMBER = regex.compile(
     r"(?:\d{1,3}+(?:[ \u00a0\u202f]\d{3}(?!\d))++|\d++)(?:[.,:]\d++)*+"
 )  # also "250 000"
 _NUMBER_BEFORE = regex.compile(
-    r"(?<=(?<!\d)(?P<number>\d+(?:[.,:\u00a0\u202f]\d+| \d{{3}})*)"
+    r"(?<=(?<!\d)(?P<number>\d+(?:[.,:\u00a0\u202f]\d+| \d{3})*)"
     r"[\s-]?(?P<between>(?:\p{L}{1,12}\.?[\s’'-]){0,3}))"
 )
 """Matches after "5 " and after "5 milhões de "."""

@@ -30,7 +30,8 @@ DOUBTFUL = 0.4
 """Below this confidence, fewer than half of all detections are right."""
 
 WIDELY_WRITTEN = dict.fromkeys(["de", "es", "fr", "it", "ja", "pt", "ru", "zh"], 2) | {"en": 3}
-"""Mild odds, which decide only a word or two, such as "OK". They are a judgement, not a fit."""
+BRIEF = 15
+"""Mild odds, for a text of fewer characters, such as "OK". They are a judgement, not a fit."""
 
 VARIETIES = {"wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar", "pcm": "en", "hbo": "he"}
 """Short texts in the main language are often taken for these, and its models read them best."""
@@ -59,11 +60,12 @@ def detect_paragraphs(
     if not any(samples):
         nothing = Detection("en" if "en" in expected else min(expected), 0.0)
         return nothing, [nothing] * len(samples)
-    names, priors = _languages(frozenset(expected))
+    served = frozenset(expected)
+    names, _ = _languages(served)
     model = _load()
 
     def odds(sample: str) -> NDArray[np.float32]:
-        scores = model.scores(sample) + priors
+        scores = model.scores(sample) + _languages(served, brief=len(sample) < BRIEF)[1]
         weights: NDArray[np.float32] = np.exp(scores - scores.max())
         weights /= weights.sum()
         return weights
@@ -128,7 +130,9 @@ def _with_script(language: str, text: str) -> str:
 
 
 @lru_cache(maxsize=16)
-def _languages(expected: frozenset[str]) -> tuple[NDArray[np.str_], NDArray[np.float32]]:
+def _languages(
+    expected: frozenset[str], *, brief: bool = False
+) -> tuple[NDArray[np.str_], NDArray[np.float32]]:
     """The model's languages by the names that they are served under, and their log-priors."""
     served = expected | {language.partition("-")[0] for language in expected}
     names, priors = [], []
@@ -137,7 +141,7 @@ def _languages(expected: frozenset[str]) -> tuple[NDArray[np.str_], NDArray[np.f
             tag if tag in served or tag == NO_LANGUAGE else VARIETIES.get(tag, parse_language(tag))
         )
         names.append(name)
-        odds = (CLEARLY if name in served else 1) * WIDELY_WRITTEN.get(tag, 1)
+        odds = (CLEARLY if name in served else 1) * (WIDELY_WRITTEN.get(tag, 1) if brief else 1)
         priors.append(-math.inf if tag == NO_LANGUAGE else math.log(odds))
     return np.array(names), np.array(priors, np.float32)
 

@@ -118,14 +118,16 @@ def _join_paragraph(lines: list[_Line]) -> Iterator[list[_Line]]:
     """Every break is soft, but for those of lists, greetings and signatures."""
     short = [_width(line) < WRAP_WIDTHS.start for line in lines]
     last_long = max((index for index, is_short in enumerate(short) if not is_short), default=-1)
+    items = [bool(_ITEM.match(line.words)) for line in lines[1:]]
+    may_close = not (any(items) or _ENDS_SENTENCE.search(lines[-1].words))
     hard, signed = [], False
     for index, (line, following) in enumerate(pairwise(lines)):
         small = bool(_SMALL_WORD.match(following.words))
         apart = line.words[-1] in ",!" or not _SMALL_WORD.search(following.words)
-        closes = last_long < index < len(lines) - 2 and not _ENDS_SENTENCE.search(lines[-1].words)
+        closes = may_close and last_long < index < len(lines) - 2
         set_off = short[index] and not small and (apart or closes) and not following.words.isupper()
         signed = signed or line.words == "--" or (set_off and closes)
-        hard.append(signed or set_off or bool(_ITEM.match(following.words)))
+        hard.append(signed or set_off or items[index])
     return _divided(lines, hard)
 
 

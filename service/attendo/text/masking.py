@@ -45,6 +45,9 @@ _PLURAL_NOUN = regex.compile(
 )
 """In English. It matches " items" and " new files", but not " is" or " likes"."""
 
+_COUNTING = regex.compile(r"\p{Co} (?:new|more|unread) [a-z]+s\b")
+"""An inline element before " new messages". Before " files" alone it is more often a name."""
+
 # In Chinese or Korean everything touches a word, which says nothing about the translation.
 _SPACED = rf"[[\p{{L}}\p{{N}}]--{SPACELESS}--\p{{Hangul}}]"
 _JOINED_BEFORE = regex.compile(rf"(?<={_SPACED})", regex.V1)
@@ -153,7 +156,7 @@ def is_count(sentence: str, span: Span) -> bool:
     if len(text) > 64:
         return False
     counts_noun = _UNNAMED.fullmatch(text) and _PLURAL_NOUN.match(sentence, span.end)
-    return bool(counts_noun or _COUNT.fullmatch(text))
+    return bool(counts_noun or _COUNT.fullmatch(text) or _COUNTING.match(sentence, span.start))
 
 
 @cache

@@ -136,7 +136,10 @@ class Units:
     def name(self, unit: Unit, count: float) -> str | None:
         if not (self._locale and (names := self._names.get(unit))):
             return None
-        return names.get(self._locale.plural_form(count), names.get("other"))
+        name = names.get(self._locale.plural_form(count), names.get("other"))
+        # CLDR gives some currencies a capital for a menu, in languages whose nouns have none.
+        is_titled = unit.dimension == "currency" and self._locale.language != "de"
+        return name.lower() if name and is_titled else name
 
     def _read(self, locale: Locale) -> None:
         data: Any = locale._data  # Babel has no public way to list a unit's forms
