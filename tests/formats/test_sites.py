@@ -16,6 +16,7 @@ FRONT_MATTER = [
     '---\r\ndescription: "«A walk»"\r\ntitle: 1984\r\n---\r\n«Trees»\r\n',
     '+++\ntitle = "«A walk»"\ndraft = false\n[menu]\ntitle = "Kept"\n+++\n«Trees»\n',
     '{\n  "title": "«A walk»",\n  "slug": "a walk"\n}\n«Trees»\n',
+    "---\rtitle: «A walk»\rslug: a walk\r---\r«Trees»\r",
     "---\n«A heading»\n---\n",
 ]
 BOXES = [
@@ -31,6 +32,7 @@ BOXES = [
     ":::{note}\n:class: dropdown\n«The text»\n:::\n",
     "/// tip | «Read this»\n«The text»\n///\n",
     "> [!NOTE]\n> «The text»\n",
+    "[^1]: \n    «The note»\n\n[^2]: \n«The text»",
     "«The term»\n:   «Its meaning»\n\n    «And more»\n",
     '--8<-- "the file.md"\n\n[TOC]\n\n*[CSS]: «A sheet of styles»\n',
     '<div class="grid" markdown>\n«Read the» [«guide»](a_b.md)\n</div>\n',

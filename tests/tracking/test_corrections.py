@@ -65,12 +65,35 @@ def test_a_review_is_kept_and_a_changed_message_needs_a_new_one(site):
     assert '#, fuzzy\nmsgid "The cat"' in site["de/a.pot"]
 
 
+BILINGUAL = {
+    "a.po": 'msgid ""\nmsgstr "Language: de\\n"\n\nmsgid "Dog"\nmsgstr "Hund"\n',
+    "a.xlf": SAMPLES["one.xlf"],
+    "a.xcstrings": '{"sourceLanguage": "en", "version": "1.0", "strings": {"Dog": {"localizations":'
+    ' {"de": {"stringUnit": {"state": "translated", "value": "Hund"}}}}}}',
+}
+
+
+@pytest.mark.parametrize("name", BILINGUAL)
+def test_a_bilingual_sources_own_translation_is_not_written_over_a_correction(site, name):
+    site[f"en/{name}"] = BILINGUAL[name]
+    site.run()
+    site.replace(f"de/{name}", "Hund", "Köter")
+    corrected = site[f"de/{name}"]
+    site[f"en/{name}"] += "\n"
+    assert "only the source can keep" in site.run().errors[0].message
+    assert site[f"de/{name}"] == corrected
+    site.replace(f"en/{name}", "Hund", "Rüde")
+    site.run()
+    assert "Rüde" in site[f"de/{name}"]
+
+
 def test_keys_may_be_rearranged_and_a_missing_one_is_out_of_date(site):
     site["en/a.json"] = '{"a": "The car", "b": "The dog", "c": "The cat"}'
     site.run()
     site["de/a.json"] = '{\n "c": "Katze",\n "x": "Extra",\n "a": "Wagen"\n}'
     assert site.run(check=True).outdated
-    (warning,) = site.run().warnings
+    assert "'x'" in site.run().errors[0].message
+    (warning,) = site.run("merge").warnings
     assert "Extra" in warning.message
     assert json.loads(site["de/a.json"]) == {"a": "Wagen", "b": say("The dog"), "c": "Katze"}
 

@@ -31,6 +31,12 @@ def test_a_folder_gives_its_pages_and_what_they_show(site):
     assert not site.run(check=True, excluded=["api"]).outdated
 
 
+def test_an_empty_file_that_was_asked_for_says_so(site):
+    site["a.txt"] = ""
+    report = site.run(inputs=["a.txt"], output="b.txt")
+    assert [warning.code for warning in report.warnings] == ["nothing_to_translate"]
+
+
 def test_one_bad_file_does_not_stop_the_rest(site):
     site["en/a.json"], site["en/b.md"] = "[", "The car"
     site["en/c.txt"] = "Это очень длинное предложение, и оно написано на русском языке."

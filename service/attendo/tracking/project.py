@@ -4,16 +4,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from attendo.core.errors import AttendoError
-from attendo.core.languages import parse_language
+from attendo.core.errors import AttendoError, ModelError
 from attendo.formats.locales import NotALocaleFile
 from attendo.formats.source import FileRequest
 from attendo.schema import AUTO
 from attendo.settings import Settings
 from attendo.tracking.files import File
+from attendo.tracking.languages import choose_sources
 from attendo.tracking.record import NAME, Record
 from attendo.tracking.update import Existing, Update
 
@@ -22,10 +23,6 @@ if TYPE_CHECKING:  # a check, or a run with nothing to do, is spared loading the
 
 BATCH_BYTES = 300_000
 """Enough to keep the workers busy, and little to lose if the run is stopped."""
-SURE, TELLING = 0.99, 60
-"""The confidence and the characters, about a sentence, from which a detection is believed."""
-SAMPLE = 2000
-"""Characters of each file from which its language is detected."""
 
 
 class Notice(NamedTuple):
@@ -60,11 +57,11 @@ class Project:
     def update(self, files: Sequence[File], folder: Path, request: FileRequest) -> None:
         """For one target, whose outputs are in `folder`."""
         record = _record_for(folder, files)
-        updates = [Update(file, record, request, self.settings, self.existing) for file in files]
+        update_of = partial(Update, record, request, self.settings, self.existing)
         try:
             orphans = _find_orphans(record, files)
-            self._follow_moves(record, orphans, updates)
-            for batch in _batches(self._prepared(updates)):
+            self._follow_moves(record, orphans, map(update_of, files))
+            for batch in _batches(self._prepared(map(update_of, files))):
                 self._translate(batch, request)
                 record.save()
             for name in orphans:
@@ -92,12 +89,14 @@ class Project:
             translator = self.translator()
             # A pair that is not served is no one file's fault, and ends the run.
             translator.translate("", source=request.source, target=request.target)
-            for update, source in _choose_sources(with_work, request, translator):
+            for update, source in choose_sources(with_work, request, translator):
                 by_source[source].append(update)
         for source, updates in by_source.items():
             self._run(updates, request.model_copy(update={"source": source}))
         for update in batch:
             if not update.renewal.blocks:
+                for code, message in update.document.warnings:
+                    self._warn(update, code, message)
                 self._save(update)
                 self.progress(1)
 
@@ -117,20 +116,17 @@ class Project:
             with translator.engine.job() as job:
                 translations = translator.run_documents(changed, request, job, advance)
         except AttendoError as error:
+            if isinstance(error, ModelError) and len(updates) > 1 and request.source != AUTO:
+                raise  # they all need that model
             advance(0)
-            return self._find_failing(updates, request, error)
+            self._find_failing(updates, request, error)
+            return
         advance(1)
         for update, translation in zip(updates, translations, strict=True):
             translation.render()  # which fills the blocks
-            self.report.warnings += (
-                Notice(
-                    update.file.source, request.target, each.message, each.code, each.place or ""
-                )
-                for each in summarize(translation).warnings
-                if not update.file.found_in or each.code != "nothing_to_translate"
-            )
+            for each in summarize(translation).warnings:
+                self._warn(update, each.code, each.message, each.place or "")
             self._save(update)
-        return None
 
     def _find_failing(self, updates: list[Update], request: FileRequest, error: Exception) -> None:
         if len(updates) > 1:
@@ -139,6 +135,11 @@ class Project:
             return
         self.report.errors.append(Notice(updates[0].file.source, request.target, str(error)))
         self.progress(1)
+
+    def _warn(self, update: Update, code: str, message: str, place: str = "") -> None:
+        if not (update.file.found_in and code == "nothing_to_translate"):  # usual in a folder
+            source, target = update.file.source, update.request.target
+            self.report.warnings.append(Notice(source, target, message, code, place))
 
     def _save(self, update: Update) -> None:
         output, target = update.file.output, update.request.target
@@ -157,7 +158,7 @@ class Project:
                 notice = Notice(update.file.source, update.request.target, str(error))
                 self.report.errors.append(notice)
 
-    def _follow_moves(self, record: Record, orphans: list[str], updates: list[Update]) -> None:
+    def _follow_moves(self, record: Record, orphans: list[str], updates: Iterable[Update]) -> None:
         """A source that was only renamed takes its translation along."""
         by_digest = {record.entries[name].source_digest: name for name in orphans}
         for update in updates if orphans and self.translator else ():
@@ -205,27 +206,6 @@ def _find_orphans(record: Record, files: Sequence[File]) -> list[str]:
         if name not in outputs and not source.exists() and not folders.isdisjoint(source.parents)
         if (record.folder / name).is_file()
     ]
-
-
-def _choose_sources(
-    updates: list[Update], request: FileRequest, translator: "Translator"
-) -> Iterator[tuple[Update, str]]:
-    """A few words do not tell their language. They are in their file's, or else in most files'."""
-    if request.source.lower() != AUTO:
-        for update in updates:
-            update.language = parse_language(request.source)
-            yield update, request.source
-        return
-    texts = [" ".join(b.text for b in update.renewal.blocks)[:SAMPLE] for update in updates]
-    found = [translator.detect(text).detections[0] for text in texts]
-    votes: defaultdict[str, float] = defaultdict(float)
-    for text, each in zip(texts, found, strict=True):
-        votes[each.language] += each.confidence * len(text)
-    usual = max(votes, key=votes.__getitem__)
-    for update, text, each in zip(updates, texts, found, strict=True):
-        sure = each.confidence >= SURE and len(text) >= TELLING
-        update.language = update.language or (each.language if sure else usual)
-        yield update, AUTO if sure else update.language
 
 
 def _batches(updates: Iterable[Update]) -> Iterator[list[Update]]:

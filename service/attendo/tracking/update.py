@@ -26,11 +26,11 @@ Existing = Literal["refuse", "merge", "overwrite"]
 class Update:
     """Reading needs no model, so a project is checked without one."""
 
-    file: File
     record: Record
     request: FileRequest
     settings: Settings
     existing: Existing
+    file: File
 
     def prepare(self) -> Self | None:
         """None if the output is current. Otherwise this has a `document` and a `renewal`."""
@@ -122,7 +122,10 @@ class Update:
         document, recorded = self.document, entry.parts if entry else None
         if document.messages is not None:
             messages = self._read_output(earlier).messages if earlier else None
-            return CatalogRenewal(document, messages or {}, recorded)
+            merging = self.existing == "merge"
+            return CatalogRenewal(
+                document, messages or {}, recorded, self._read_output, may_drop=merging
+            )
         if isinstance(document, EditedDocument):
             output = self._read_output(earlier) if earlier else None
             if output is None or isinstance(output, EditedDocument):

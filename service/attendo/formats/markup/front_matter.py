@@ -48,12 +48,12 @@ _LOADERS: dict[str, Callable[[str], object]] = {
 
 def read_page(text: str, read_body: Callable[[str, str], EditedDocument]) -> EditedDocument:
     """`read_body` is given the front matter, which may be empty, and the rest."""
-    found = _FRONT_MATTER.match(text)
-    head = found[0] if found else ""
+    found = _FRONT_MATTER.match(text if "\n" in text else text.replace("\r", "\n"))
+    head = text[: found.end()] if found else ""
     body = read_body(head, text[len(head) :])
     if not (found and found.lastgroup):
         return number_lines(body)
-    edits = [*_edits(head, found.lastgroup), *(edit.moved(len(head)) for edit in body.edits)]
+    edits = [*_edits(found[0], found.lastgroup), *(edit.moved(len(head)) for edit in body.edits)]
     return number_lines(edited(head + body.text, edits, body.split))
 
 

@@ -79,15 +79,13 @@ def _labelled(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Like a list's item, it begins on its label's line, and further paragraphs are indented."""
     found = _LABEL.match(_line(state, start))
     if found and not silent:
-        usual = state.tShift[start], state.sCount[start]
-        with _indented(state, start, end, usual[1] + INDENT, lazy=True) as last:
-            state.tShift[start] += found.end()
-            state.sCount[start] = state.blkIndent
-            state.bMarks[start] += state.tShift[start]
-            shift, state.tShift[start] = state.tShift[start], 0
+        usual = state.bMarks[start], state.tShift[start], state.sCount[start]
+        with _indented(state, start, end, state.sCount[start] + INDENT, lazy=True) as last:
+            rest = state.src[usual[0] + usual[1] + found.end() : state.eMarks[start]]
+            state.bMarks[start] = state.eMarks[start] - len(rest.lstrip(" \t"))
+            state.tShift[start], state.sCount[start] = 0, state.blkIndent
             state.md.block.tokenize(state, start, last)
-        state.bMarks[start] -= shift
-        state.tShift[start], state.sCount[start] = usual
+        state.bMarks[start], state.tShift[start], state.sCount[start] = usual
     return bool(found)
 
 
