@@ -1,11 +1,12 @@
 # docker build -t attendo .
-# docker build -t attendo --build-arg MODELS= --build-arg PAIRS=zh-en,en-de .
+# docker build -t attendo --build-arg PAIRS=zh-en,en-de .
+# docker build -t attendo --build-arg PAIRS= --build-arg MODELS=google-t5/t5-base .
 # docker build -t attendo --build-arg PRECISION=float16 --target gpu .
 ARG BASE=python:3.11-slim-bookworm
 
 FROM ${BASE} AS base
-ARG MODELS=google-t5/t5-small
-ARG PAIRS=
+ARG MODELS=
+ARG PAIRS=en-de,en-fr,en-ro
 ARG PRECISION=int8
 ENV ATTENDO_MODEL=${MODELS} \
     ATTENDO_PAIR=${PAIRS} \
@@ -19,13 +20,19 @@ COPY . .
 # hadolint ignore=DL3013
 RUN python3 -m venv /opt/tools \
     && python3 -m venv --without-pip /opt/attendo \
-    && /opt/tools/bin/pip --python /opt/attendo/bin/python install . \
+    && /opt/tools/bin/pip --python /opt/attendo/bin/python install '.[postgres]' \
     && find /opt/attendo -type d -name tests -prune -exec rm -r {} +
 
-# The only stage with torch.
+# Firefox's models in int8 need no torch. For any other, this stage installs its CPU build.
 FROM packages AS models
-RUN /opt/tools/bin/pip install '.[export]' \
-    && /opt/tools/bin/python -c "from attendo import Translator; Translator().warm_up()" \
+ARG ATTENDO_MIRROR=
+ARG TORCH_FROM="--index-url https://download.pytorch.org/whl/cpu"
+ARG FETCH="from attendo import Translator; Translator().warm_up()"
+# hadolint ignore=SC2086
+RUN { /opt/attendo/bin/python -c "${FETCH}" || { \
+        /opt/tools/bin/pip install --no-deps --retries 1 ${TORCH_FROM} torch; \
+        /opt/tools/bin/pip install '.[export]' && /opt/tools/bin/python -c "${FETCH}"; }; } \
+    && mkdir -p /models /data \
     && chmod -R a+rX /models
 
 FROM packages AS gpu-packages
@@ -33,8 +40,9 @@ RUN /opt/tools/bin/pip --python /opt/attendo/bin/python uninstall -y onnxruntime
     && /opt/tools/bin/pip --python /opt/attendo/bin/python install "onnxruntime-gpu[cuda,cudnn]==1.32.0"
 
 FROM base AS serving
-ENV PATH=/opt/attendo/bin:${PATH} ATTENDO_HOST=0.0.0.0 ATTENDO_PORT=8000
-COPY --from=models /models /models
+ENV PATH=/opt/attendo/bin:${PATH} ATTENDO_HOST=0.0.0.0 ATTENDO_PORT=8000 XDG_DATA_HOME=/data
+COPY --from=models --chown=10001:10001 /models /models
+COPY --from=models --chown=10001:10001 /data /data
 USER 10001:10001
 EXPOSE 8000
 HEALTHCHECK --interval=15s --timeout=5s --start-period=30s \

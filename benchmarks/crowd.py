@@ -14,13 +14,13 @@ class Outcome(NamedTuple):
     p99_ms: float
 
 
-def run(url, texts, target, clients, beam_size=4):
+def run(url, texts, target, clients, beam_size=4, source="en"):
     upcoming, latencies = iter(texts), []
 
     async def client(session):
         for text in upcoming:
             start = time.perf_counter()
-            body = {"text": text, "source": "en", "target": target, "beam_size": beam_size}
+            body = {"text": text, "source": source, "target": target, "beam_size": beam_size}
             async with session.post(f"{url}/v1/translate", json=body) as response:
                 await response.read()
             latencies.append(time.perf_counter() - start)

@@ -38,6 +38,11 @@ def load(data, name, sample=None):
     return Corpus(name, target, *map(list, zip(*pairs, strict=True)))
 
 
+def firefox(data, source, target):
+    """The folder of a real model's files."""
+    return data / f"firefox/mirror/models/{source}-{target}/2022/exported"
+
+
 def parser(description):
     data = os.environ.get("ATTENDO_DATA")
     result = argparse.ArgumentParser(description=description)

@@ -6,7 +6,6 @@ transformers, which is far slower, is timed once on fewer sentences.
 """
 
 import sys
-import time
 from functools import partial
 from statistics import median
 
@@ -15,17 +14,12 @@ from joblib import cpu_count
 from attendo.settings import Settings
 from benchmarks import crowd, data
 from benchmarks.peer import Peer, convert
+from benchmarks.report import row, spread, timed
 from tests.support.process import Server
 
 CLIENTS = 32
 LONE_SENTENCES = 40
 SEARCHES = {"greedy": 1, "beam 4": 4}
-
-
-def timed(work, *arguments):
-    start = time.perf_counter()
-    result = work(*arguments)
-    return time.perf_counter() - start, result
 
 
 def through_http(server, target, beam_size, texts):
@@ -58,14 +52,6 @@ def duel(name, ours, theirs, corpus, rounds, stock_rate):
         for side in zip(*runs, strict=True)
     ]
     row(name, *cells, spread(ratios), f"{stock_rate:.1f}/s")
-
-
-def spread(ratios):
-    return f"{median(ratios):.2f}× ({min(ratios):.2f}–{max(ratios):.2f})"
-
-
-def row(*cells):
-    print("|", " | ".join(cells), "|", flush=True)
 
 
 def peer_server(folder, batch_size, device="cpu"):

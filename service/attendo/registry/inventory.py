@@ -85,7 +85,7 @@ class Inventory:
 
     def _for_pairs(self, tags: Iterable[str]) -> Iterator[Bundle]:
         """What is installed keeps its pair, and needs no network."""
-        pairs = list(map(parse_pair, tags))
+        pairs = [pair for pair in map(parse_pair, tags) if pair not in self.by_pair]
         have = self._sources.installed_by_pair() if pairs else {}
         for source, variety in pairs:
             pair = (
