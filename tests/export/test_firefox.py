@@ -17,7 +17,7 @@ from attendo_export.exporter import export
 from attendo_export.templates import SHAPES, make_template
 from attendo_export.verification import verify
 from attendo_model.families import load_checkpoint
-from tests.support import bare, firefox, kernels, sentences
+from tests.support import bare, kernels, mozilla, sentences
 
 pytestmark = pytest.mark.slow
 
@@ -38,7 +38,7 @@ def test_the_shipped_graphs_are_current(name):
     ("name", "split"), [("tiny", False), ("base-memory", True), ("base", False)]
 )
 def test_each_architecture_follows_pytorch_without_an_export(tmp_path, name, split):
-    folder = firefox.write_model(tmp_path / "files", SHAPES[name], split=split)
+    folder = mozilla.write_model(tmp_path / "files", SHAPES[name], split=split)
     checkpoint = load_checkpoint(folder)
     with Translator(folder, cache_dir=tmp_path) as translator:
         (model,) = translator.router.models.values()
@@ -58,7 +58,7 @@ def test_each_architecture_follows_pytorch_without_an_export(tmp_path, name, spl
 
 
 def test_another_shape_and_precision_go_through_the_exporter(tmp_path):
-    folder = firefox.write_model(tmp_path / "files", Shape(32, 48, 1, 2, 2), split=True)
+    folder = mozilla.write_model(tmp_path / "files", Shape(32, 48, 1, 2, 2), split=True)
     bundle = export(str(folder), tmp_path / "half", "float16")
     assert bundle.manifest.licence == "mpl-2.0"
     for graph in bundle.folder.glob("*.onnx"):
@@ -75,7 +75,7 @@ def test_another_shape_and_precision_go_through_the_exporter(tmp_path):
     ],
 )
 def test_damage_is_named(tmp_path, damage, message):
-    files = FirefoxFiles.in_folder(firefox.write_model(tmp_path, Shape(32, 48, 1, 1, 2)))
+    files = FirefoxFiles.in_folder(mozilla.write_model(tmp_path, Shape(32, 48, 1, 1, 2)))
     files.model.write_bytes(damage(files.model.read_bytes()))
     with pytest.raises(ModelError, match=message):
         files.read_model()

@@ -4,7 +4,7 @@ import pytest
 
 from attendo.registry.catalogue import read_releases
 from attendo.registry.mirror import MirrorError
-from tests.support.firefox import entry
+from tests.support.mozilla import entry
 
 
 def releases(*entries):

@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -18,7 +19,7 @@ from attendo.core.errors import Cancelled, InvalidRequest, ModelError
 from attendo.registry import catalogue, exporting, inventory, mirror, sources
 from attendo.schema import TranslateRequest
 from attendo_export.templates import SHAPES
-from tests.support import firefox
+from tests.support import mozilla
 from tests.support.process import BIN
 
 pytestmark = pytest.mark.slow
@@ -46,7 +47,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     pairs = "en-de", "fr-en", "en-zh", "en-zh_hant"
-    return firefox.write_mirror(tmp_path_factory.mktemp("mirror"), SHAPES["tiny"], pairs)
+    return mozilla.write_mirror(tmp_path_factory.mktemp("mirror"), SHAPES["tiny"], pairs)
 
 
 @pytest.fixture
@@ -183,6 +184,12 @@ def test_what_an_older_exporter_made_is_renewed_or_else_still_served(translator,
     assert exporter() > 1
 
 
+def test_a_loaded_model_outlives_its_folder(translator, tmp_path):
+    translator.translate("The map.", source="en", target="de")
+    shutil.rmtree(translator.router.models["firefox/en-de"].bundle.folder)
+    assert translator.score("The map.", "The city.", source="en", target="de").translations
+
+
 def test_two_processes_fetch_once_with_no_torch(web, tmp_path):
     script = (
         "import sys; sys.modules['torch'] = None; from attendo import Translator;"
@@ -217,7 +224,7 @@ def test_the_models_command(folder, tmp_path):
 
 
 def test_the_exporter_ends_with_its_parent(tmp_path):
-    files = firefox.write_model(tmp_path / "files", SHAPES["tiny"])
+    files = mozilla.write_model(tmp_path / "files", SHAPES["tiny"])
     command = [
         BIN / "attendo",
         "translate",

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from attendo.core.arrays import Array as Array
-from attendo.core.bundle import WEIGHTS, Bundle, damaged, graph_path
+from attendo.core.bundle import SHORTLIST, WEIGHTS, Bundle, damaged, graph_path
 from attendo.core.graphs import Graph, Signature, updated
 from attendo.engine.devices import Device, DeviceError, onnxruntime
 
@@ -44,13 +44,19 @@ class Buffer:
         return content
 
 
-class WeightsFile:
-    """A bundle's file of weights, mapped into memory once for all its graphs."""
+class BundleFiles:
+    """A bundle's graphs and its mapped weights, as they were at one moment.
+
+    Graphs are loaded when they are needed, by when a pull may have replaced the folder.
+    """
 
     def __init__(self, bundle: Bundle) -> None:
-        self.folder = bundle.folder
-        with (bundle.folder / WEIGHTS).open("rb") as file:
+        self.folder = folder = bundle.folder
+        self.graphs = {path.stem: path.read_bytes() for path in folder.glob("*.onnx")}
+        with (folder / WEIGHTS).open("rb") as file:
             self._pages = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        if SHORTLIST in bundle.manifest.files:  # [source vocabulary, most candidates]
+            self.shortlist = np.asarray(np.load(folder / SHORTLIST, mmap_mode="r"))
 
     @contextmanager
     def lent_to(self, options: onnxruntime.SessionOptions) -> Iterator[None]:
@@ -69,9 +75,9 @@ class Session:
     """A loaded graph. Any number of threads may run it at once."""
 
     def __init__(
-        self, weights: WeightsFile, graph: Graph, signature: Signature, device: Device, cores: int
+        self, files: BundleFiles, graph: Graph, signature: Signature, device: Device, cores: int
     ) -> None:
-        self._weights = weights  # which has to outlive the session
+        self._files = files  # which have to outlive the session
         self.device = device
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = cores
@@ -84,14 +90,14 @@ class Session:
         elif not device.is_gpu:  # with shared allocators, WebGPU gives wrong results
             options.add_session_config_entry("session.use_env_allocators", "1")
         options.log_severity_level = 4  # errors are raised; they need not be printed too
-        path = graph_path(weights.folder, graph)
+        path = graph_path(files.folder, graph)
         try:
-            with weights.lent_to(options):
-                self.native = device.open(str(path), options)
+            with files.lent_to(options):
+                self.native = device.open(files.graphs[graph], options)
         except Exception as error:  # ONNX Runtime's errors have no common base
             if device.is_gpu:
                 raise DeviceError(f"{path} does not load on {device}: {error}") from error
-            raise damaged(weights.folder, f"{path.name} does not load: {error}") from error
+            raise damaged(files.folder, f"{path.name} does not load: {error}") from error
         self.inputs = {node.name for node in self.native.get_inputs()}
         self.outputs = list(signature.outputs)
         self.updates_buffers = not signature.read_only

@@ -6,12 +6,12 @@ from concurrent.futures import Future, wait
 
 from attendo.core.bundle import Bundle
 from attendo.core.errors import ModelError
-from attendo.core.languages import language_of, parse_pair
+from attendo.core.languages import parse_pair
 from attendo.engine.devices import Device
 from attendo.registry.catalogue import Pair
 from attendo.registry.exporting import can_export
 from attendo.registry.served import ServedModel
-from attendo.registry.sources import PIVOT, T5_PAIRS, ModelSources, merit
+from attendo.registry.sources import T5_PAIRS, ModelSources, find_steps, merit
 from attendo.settings import Settings
 
 POLL_SECONDS = 0.1
@@ -87,13 +87,8 @@ class Inventory:
         """What is installed keeps its pair, and needs no network."""
         pairs = [pair for pair in map(parse_pair, tags) if pair not in self.by_pair]
         have = self._sources.installed_by_pair() if pairs else {}
-        for source, variety in pairs:
-            pair = (
-                (source, variety) if (source, variety) in have else (source, language_of(variety))
-            )
-            steps = [pair] if pair in have else [(pair[0], PIVOT), (PIVOT, pair[1])]
-            if not all(step in have for step in steps):
-                steps = self._sources.steps(pair)
+        for pair in pairs:
+            steps = find_steps(pair, have.__contains__) or self._sources.steps(pair)
             yield from (have.get(step) or self._sources.fetch(step) for step in steps)
 
     def _checked(self, pair: Pair, bundle: Bundle) -> Bundle:

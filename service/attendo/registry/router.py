@@ -9,7 +9,7 @@ from attendo.core.languages import language_of
 from attendo.registry.catalogue import Pair
 from attendo.registry.inventory import Inventory
 from attendo.registry.served import ModelDirection, ServedModel
-from attendo.registry.sources import PIVOT
+from attendo.registry.sources import PIVOT, find_steps
 
 LISTED = 12
 
@@ -58,7 +58,7 @@ class Router:
         return [
             Offer(*pair, [offered[step] for step in steps], all(s in installed for s in steps))
             for pair in pairs
-            if (steps := _steps(pair, offered.__contains__))
+            if (steps := find_steps(pair, offered.__contains__))
         ]
 
     def only(self, name: str | None) -> "Router":
@@ -76,10 +76,12 @@ class Router:
             return ModelRoute(source, language)
         # Models read scripts that they do not write.
         for tried in dict.fromkeys([source, source.partition("-")[0]]):
-            for variety in dict.fromkeys([target, language]) if tried != language else ():
-                pair = tried, variety
-                if steps := _steps(pair, self._is_installed) or _steps(pair, self._is_possible):
-                    return ModelRoute(tried, language, tuple(map(self._direction, steps)))
+            # What is installed needs no catalogue, unless that may have the very variety.
+            steps = find_steps((tried, target), self._is_installed) if target == language else []
+            if tried != language and (
+                steps := steps or find_steps((tried, target), self._is_possible)
+            ):
+                return ModelRoute(tried, language, tuple(map(self._direction, steps)))
         self.check_target(target)
         raise InvalidRequest(f"The pair {source}-{language} is not served. {self._served}")
 
@@ -113,13 +115,6 @@ class Router:
     def _direction(self, pair: Pair) -> ModelDirection:
         model = self.models.get(self.model or "")
         return (model or self.inventory.obtain(pair, self.raise_if_cancelled)).direction(*pair)
-
-
-def _steps(pair: Pair, has: Callable[[Pair], bool]) -> list[Pair]:
-    if has(pair):
-        return [pair]
-    halves = [(pair[0], PIVOT), (PIVOT, pair[1])]
-    return halves if all(map(has, halves)) else []
 
 
 def _listed(names: Iterable[str]) -> str:

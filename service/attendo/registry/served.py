@@ -28,7 +28,7 @@ class ServedModel:
         self.size = manifest.files[WEIGHTS]
         self.runner = ModelRunner(bundle, device)
         self.direction = cache(partial(ModelDirection, self))
-        self._checked = False
+        self._loaded = False
         self._loading = threading.Lock()
 
     @cached_property
@@ -53,15 +53,20 @@ class ServedModel:
         }
 
     def load(self) -> None:
-        """The first time, it is checked too."""
         with self._loading:
-            if not self._checked:
-                self.bundle.check_contents()
-                check_probe(self.runner)
-                self._checked = True
+            if self._loaded:
+                return
+            if Bundle.open(self.bundle.folder) != self.bundle:
+                raise ModelError(
+                    f"{self.name} has been replaced since the start. Restart to use it."
+                )
+            self.bundle.check_contents()
+            check_probe(self.runner)
             self.runner.load()
+            self._loaded = True
 
     def unload(self) -> None:
+        self._loaded = False
         self.runner.sessions.clear()
         for name in "_tokenizers", "source_tokenizer", "target_tokenizer", "spellers":
             vars(self).pop(name, None)

@@ -1,10 +1,11 @@
 """Where the model for a pair comes from, in order of merit: Firefox's, OPUS-MT, t5-small."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from attendo.core.bundle import EXPORTER, Bundle
 from attendo.core.errors import ModelError, ModelNotFound, missing_extra
+from attendo.core.languages import language_of
 from attendo.registry.cache import BundleCache
 from attendo.registry.catalogue import Catalogue, Pair, Release
 from attendo.registry.exporting import can_export
@@ -20,6 +21,16 @@ OPUS_MODELS = "Helsinki-NLP/opus-mt-{}-{}", "Helsinki-NLP/opus-mt-tc-big-{}-{}"
 
 _MERIT = "firefox/", "Helsinki-NLP/opus-mt-", T5_MODEL
 """How the names of each source's models begin."""
+
+
+def find_steps(pair: Pair, has: Callable[[Pair], bool]) -> list[Pair]:
+    """The pair itself, or else its halves through English. A variety falls back to its language."""
+    source, variety = pair
+    for target in dict.fromkeys([variety, language_of(variety)]):
+        for steps in [(source, target)], [(source, PIVOT), (PIVOT, target)]:
+            if all(map(has, steps)):
+                return steps
+    return []
 
 
 def merit(bundle: Bundle) -> tuple[int, int, str]:
@@ -56,9 +67,10 @@ class ModelSources:
         return offers
 
     def steps(self, pair: Pair) -> list[Pair]:
-        """The pair itself, or the two through English if Firefox has those."""
-        halves = [(pair[0], PIVOT), (PIVOT, pair[1])]
-        return halves if all(half in self.catalogue.releases for half in halves) else [pair]
+        """What to fetch for a pair. Firefox's two through English beat one from elsewhere."""
+        return find_steps(pair, lambda step: step in self.catalogue.releases) or [
+            (pair[0], language_of(pair[1]))
+        ]
 
     def fetch(self, pair: Pair, progress: Progress | None = None) -> Bundle:
         """From the best source that has the pair. A download that fails does not fall to the next,
