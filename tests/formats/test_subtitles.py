@@ -133,6 +133,18 @@ def test_a_translation_cannot_become_a_tag_or_a_cue():
     assert caption.raw_text.startswith("R&amp;D &lt;b> 9")
 
 
+def test_rolling_captions_are_translated_once(scripted):
+    def rolling(change):
+        first, second = change("the old man"), change("bought a car")
+        return (
+            f"WEBVTT\n\n00:01.000 --> 00:03.000\n{first.replace(' ', '<00:02.000> ', 1)}\n\n"
+            f"00:03.000 --> 00:03.010\n{first}\n\n00:03.010 --> 00:05.000\n{first}\n{second}\n"
+        )
+
+    assert [b.text for b in read("a.vtt", rolling(str)).blocks] == ["the old man bought a car"]
+    assert translated(scripted, "a.vtt", rolling(str)).content.decode() == rolling(say)
+
+
 def test_a_speech_knows_its_line():
     assert [block.place for block in read("a.srt", SRT).blocks] == ["line 3", "line 12", "line 12"]
 

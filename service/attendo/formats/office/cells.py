@@ -8,7 +8,7 @@ _VALUE = regex.compile(
     rf"""(?i) \s*+ (?:
     \P{{L}}*+
     | [=] .*+ | [-+@] [\w.]++ [(!|] .*+ | [-+] \$? [a-z]{{1,3}}+ \$? \d .*+  # =A1, @SUM(A1), -A1*2
-    | true | false | null | nan | n/?a | \#[a-z/0]++[!?]?
+    | true | false | null | nan | -?inf | n/?a | \#[a-z/0]++[!?]?
     | (?= \S*? [_\d] ) [a-z\d_.:/#+-]++  # card_arrival, AB-12, 1e5, 2024-01-05T10:00Z
     | [\d:./, -]++ (?: {_MONTH} [\d:./, -]*+ )? (?: [ap]m )?  # 5 Jan 2024, 9:04 AM
     | {_MONTH} [ -] \d [\d:./, -]*+ (?: [ap]m )?  # Jan 5, 2024

@@ -12,6 +12,9 @@ from attendo.formats.subtitles.cues import TAG, Cue, Kind, find_cues
 from attendo.formats.subtitles.lines import WIDTH, break_lines, longest_line
 from attendo.formats.subtitles.speech import Speeches, Stretch
 
+FLASH = 0.1
+"""Seconds. A cue that is shorter is not there to be read."""
+
 # Matches in a header's "Language: en", but not after the empty line that ends the header.
 _VTT_LANGUAGE = regex.compile(r"(?i)\A\s*+(?:[^\r\n]++\r?\n){1,20}?lang(?:uage)?: ?\K[\w-]++")
 _SPACES = regex.compile(r"[ \t\r\n]++")
@@ -29,12 +32,26 @@ def _read(text: str, kind: Kind) -> Document[str]:
     text = regex.sub(r"\r(?!\n)", "\n", text)
     cues = list(find_cues(text, kind))
     speeches, writer = Speeches(text, kind, cues), _Writer(text, kind, cues)
-    edits = []
+    edits: list[Edit] = []
+    said, saying = "", None
     for cue in cues:
+        # Automatic captions roll: each line is shown again, first alone and then above the next.
+        first, _, rest = text[cue.start : cue.end].partition("\n")
+        rolls = rest or cue.disappears - cue.appears < FLASH
+        if saying and rolls and first.strip() == said:
+            end = cue.start + len(first.rstrip())
+            edits.append(Edit(cue.start, end, saying.blocks, partial(_again, saying)))
+            cue = cue._replace(start=cue.end - len(rest.lstrip()))
         if stretches := speeches.read(cue):
             blocks = list(dict.fromkeys(stretch.speech for stretch in stretches))
-            edits.append(Edit(cue.start, cue.end, blocks, partial(writer.write, cue, stretches)))
+            saying = Edit(cue.start, cue.end, blocks, partial(writer.write, cue, stretches))
+            said = TAG.sub("", text[cue.start : cue.end])
+            edits.append(saying)
     return edited(text, edits, "paragraphs")
+
+
+def _again(edit: Edit) -> str:
+    return TAG.sub("", edit.write())
 
 
 class _Writer:
