@@ -57,7 +57,7 @@ COSTLY = {
     "cells.xlsx": lambda n: sheet("<c/>" * (n // 2)),
     "numbers.xlsx": lambda n: sheet('<c r="B1"><v>1</v></c>' * 4 * n),
     "strings.xlsx": lambda n: sheet('<c r="B1" t="s"><v>0</v></c>' * n),
-    "formula.xlsx": lambda n: sheet(f"<c><f>{'A1&amp;' * (n // 10)}{'(' * n}</f></c>"),
+    "formula.xlsx": lambda n: sheet(f"<c><f>{'A1&amp;' * (n // 20)}{'(' * (n // 10)}</f></c>"),
     "spaces.odt": lambda n: opendocument("odt", f'<text:p>a<text:s text:c="{n * 999}"/></text:p>'),
     "spans.odt": lambda n: opendocument(
         "odt", f"<text:p>{'<text:span>' * 90}{'a<b/>' * (n // 50)}{'</text:span>' * 90}</text:p>"
@@ -71,11 +71,12 @@ COSTLY = {
         + [["=LEN([.A1])"]]
     ),
     "tags.epub": lambda n: book("<p>a</p>" * (n // 2)),
+    "text.epub": lambda n: book(f"<p>{'a' * 11 * n}😀</p>"),
     "cells.csv": lambda n: b"1," * 2 * n,
     "rows.csv": lambda n: b"a\n" * 2 * n,
-    "quotes.csv": lambda n: b'"' * (2 * n + 1),
+    "quotes.csv": lambda n: b'"' * (4 * n + 1),
     "cues.srt": lambda n: f"{TIMING}a\n".encode() * (n // 7),
-    "tags.srt": lambda n: f"{TIMING}{'a<i>' * n}".encode(),
+    "tags.srt": lambda n: f"{TIMING}{'a<i>' * 4000}\n".encode() * (n // 4000),
     "lines.srt": lambda n: (TIMING + "a" + "\n" * n + "a\n" * n).encode(),
     "brackets.vtt": lambda n: ("WEBVTT\n" + TIMING + "-(<{" * n).encode(),
 }

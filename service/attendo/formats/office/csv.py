@@ -62,10 +62,11 @@ def read(source: Source) -> Document[str]:
 
 def _cells(text: str, start: int, separator: str) -> Iterator[_Cell]:
     """Those that are not empty. Rows and columns count from 1."""
+    budget.spend(text.count('""') / 4)  # the pattern takes memory for each
     escaped = regex.escape(separator)
     pattern = regex.compile(
-        rf"""\ *+ (?: (?P<cell> " (?P<quoted> (?: [^"]++ | "" )*+ ) " ) \ *+
-        | (?P<cell> [^{escaped}\r\n]*+ ) ) (?: (?P<more> {escaped} ) | \r\n? | \n | \Z )""",
+        rf"""\ *+ (?P<cell> " (?P<quoted> (?: [^"]++ | "" )*+ ) " | [^{escaped}\r\n]*+ )
+        \ *+ (?: (?P<more> {escaped} ) | \r\n? | \n | \Z )""",
         regex.X,
     )
     row = column = 1

@@ -1,13 +1,16 @@
 """EPUB books: the chapters, both kinds of navigation, and the title and language."""
 
 from functools import partial
+from urllib.parse import unquote
 
 from attendo.core.encoding import XML_DECLARATION, decode
 from attendo.core.errors import InvalidRequest
+from attendo.formats import budget
 from attendo.formats.document import Document
 from attendo.formats.markup import html
 from attendo.formats.office.elements import Element, name_of
 from attendo.formats.office.package import Package, resolve
+from attendo.formats.office.parsing import TEXT_BYTES_IN_A_PART
 from attendo.formats.office.reading import Reading
 from attendo.formats.source import Source
 
@@ -60,12 +63,13 @@ def _encrypted(package: Package) -> set[str]:
 
 def _read_chapter(reading: Reading, part: str) -> None:
     content = b"".join(reading.package.chunks(part))
+    budget.spend(len(content) / TEXT_BYTES_IN_A_PART)
     try:
         chapter = html.read(Source(decode(content, None, XML_DECLARATION), part, reading.target))
     except InvalidRequest as error:
-        raise type(error)(f"In {part[:80]}: {error}") from error
+        raise type(error)(f"In {unquote(part)[:80]}: {error}") from error
     for block in chapter.blocks:
-        block.place = f"{part}, {block.place}".removesuffix(", ")
+        block.place = f"{unquote(part)}, {block.place}".removesuffix(", ")
     reading.blocks += chapter.blocks
     reading.package.replace(part, lambda: chapter.render().encode())
 

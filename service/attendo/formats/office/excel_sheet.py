@@ -16,9 +16,9 @@ from attendo.formats.office.parsing import serialize
 # Nearly all of a large sheet is cells with a number, or the number of a shared string. As a tree
 # they would take twenty times their size, so each series of them is parsed as one instruction.
 # Matches '<c r="A1" s="2"><v>5</v></c>', but no cell with a formula or a text of its own.
-_PLAIN_CELLS = re.compile(
-    rb"""(?: <(?:x:)?c \ r="[A-Z]{1,3}+\d{1,8}+" (?: \ [st]="\w{1,9}+" ){0,2}+
-    (?: \ ?/> | > <(?:x:)?v> [\w.+-]*+ </(?:x:)?v> </(?:x:)?c> ) )++""",
+_PLAIN_CELLS = re.compile(  # quicker here than `regex`
+    rb"""(?: <(?:x:)?c \ r="[A-Z]{1,3}+\d{1,8}+" (?: \ [st]="\w{1,9}+" ){0,2}
+    (?: \ ?/> | > <(?:x:)?v> [\w.+-]*+ </(?:x:)?v> </(?:x:)?c> ) )+""",
     re.X,
 )
 _SHARED = regex.compile(r'r="([A-Z]++)(\d++)"(?: s="\w++")? t="s"[^>]*+><(?:x:)?v>(\d{1,9}+)<')

@@ -9,7 +9,7 @@ Formulas are in Excel's syntax.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import regex
 
@@ -67,7 +67,8 @@ class Formulas:
 
     def add(self, formula: str, sheet: str, over: Area | None = None, reads: bool = True) -> None:
         """`over` is the area that the formula is filled into, if not just one cell."""
-        tokens = list(_tokenize(formula))
+        budget.spend(len(formula) / 3)
+        tokens = list(_TOKEN.finditer(formula))
         exact = all(map(_keeps_texts_whole, tokens))
         calls: list[tuple[str, int]] = []  # each open function, and the argument that it is at
         for index, token in enumerate(tokens):
@@ -99,7 +100,6 @@ class Formulas:
 
     def _refer_by_name(self, token: Token, reads: bool) -> None:
         table = token["name"].casefold()
-        budget.spend(len(token[0]) / 8)
         found = (regex.sub("'(.)", r"\1", c) for c in _COLUMN.findall(token["columns"] or ""))
         columns = [name.casefold() for name in found if not name.startswith("#")]
         self.literals.update(columns)
@@ -122,12 +122,6 @@ class Formulas:
             for table, area in columns:
                 if self._used_columns & {(table, name), (table, ""), ("", name)}:
                     self._areas.add(area)
-
-
-def _tokenize(formula: str) -> Iterator[Token]:
-    for token in _TOKEN.finditer(formula):
-        budget.spend(0.5)
-        yield token
 
 
 def _keeps_texts_whole(token: Token) -> bool:

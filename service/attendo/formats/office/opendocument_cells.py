@@ -101,7 +101,6 @@ def _formulas_outside_cells(root: Element) -> Formulas:
 
 def _as_in_excel(formula: str) -> str:
     def respell(match: regex.Match[str]) -> str:
-        budget.spend(0.5)
         sheet, first, last_sheet, last = match.groups()
         if not first:
             return ","
@@ -109,4 +108,5 @@ def _as_in_excel(formula: str) -> str:
         sheet = sheet if not sheet or sheet.startswith("'") else f"'{sheet}'"
         return f"{sheet}{'!' * bool(sheet)}{first}{f':{last}' if last else ''}"
 
+    budget.spend(len(formula) / 8)
     return _SYNTAX.sub(respell, formula.removeprefix("of:").removeprefix("="))

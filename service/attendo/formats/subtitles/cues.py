@@ -9,10 +9,13 @@ from typing import Literal, NamedTuple
 
 import regex
 
-from attendo.core.errors import InvalidRequest
+from attendo.core.errors import InvalidRequest, TooLarge
 from attendo.formats import budget
 
 Kind = Literal["srt", "vtt"]
+
+LONGEST_CUE = 20_000
+"""Characters. A screen holds about a thousand."""
 
 TAG = regex.compile(r"(?:</?[\w:.][^<>\n]{0,200}>|\{\\[^{}\n]{0,200}\})")
 r"""Matches "<i>", "<00:03.500>" and "{\an8}", but not "< 5 >" or "{name}"."""
@@ -59,6 +62,8 @@ def find_cues(source: str, kind: Kind) -> Iterator[Cue]:
         text = source[timing.end() : end]
         start = end - len(text.lstrip())
         line, counted = line + source.count("\n", counted, start), start
+        if len(text.strip()) > LONGEST_CUE:
+            raise TooLarge(f"The cue on line {line} has over {LONGEST_CUE:,} characters.")
         times = timing.groups("0")
         yield Cue(
             start, start + len(text.strip()), line, _seconds(*times[:3]), _seconds(*times[3:])
