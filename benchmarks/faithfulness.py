@@ -23,6 +23,8 @@ UNLIKE = 0.45
 CLEARLY = 0.05
 """A translation has omitted a clause if it is this much more like the source without it."""
 
+WARM_UP = ["The staff were rude.", "The house is small.", "I'm quite sure of that."]
+
 
 def embed(texts):
     tokenizer, model = AutoTokenizer.from_pretrained(ENCODER), AutoModel.from_pretrained(ENCODER)
@@ -75,10 +77,13 @@ def main():
         data.load(given.data, name, given.sentences) for name in (data.NEWS[0], data.TATOEBA[0])
     )
     sources = [source for corpus in corpora for source in corpus.sources]
-    with Translator(given.model, threads=1, cache_size=0) as translator:
-        translate(translator, sources[:50], given.target, checked=True)
+    with Translator(given.model, threads=1, cache_size=100_000) as translator:
+        translate(translator, WARM_UP, given.target, checked=True)
         runs = {c: translate(translator, sources, given.target, checked=c) for c in (False, True)}
-    print(f"The checks for inventions and omissions take {runs[True][1] / runs[False][1] - 1:+.1%}")
+        _, cached = translate(translator, sources, given.target, checked=False)
+    # The second run found every first try in the cache, so it paid only for the checks' own work.
+    share = (runs[True][1] - cached) / runs[False][1]
+    print(f"The checks for inventions and omissions, and their repairs, add {share:.1%}")
     if given.time_only:
         return
     texts = [each.text for results, _ in runs.values() for each in results]

@@ -36,6 +36,11 @@ def test_what_surrounds_the_digits_is_put_right(pair, source, written, mended):
         ("pt", "It is $350,000.", "São 350 mil dólares."),
         ("pt", "In the 19th century", "No século XIX"),
         ("pt", "He won and was shot by a sniper.", "Ele ganhou e um franco-atirador o matou."),
+        ("de", "In 1760 France, 1758 won.", "Im Frankreich von 1760 siegte 1758."),
+        ("de", "They seized 8 tons.", "Sie fanden 8 Tonnen."),
+        ("zh", "It is worth 2.8 billion.", "它价值28亿。"),
+        ("de", "He is 6-foot-6.", "Er ist 6 Fuß 6 Zoll groß."),
+        ("de", "It was 7.55am.", "Es war 7:55 Uhr."),
         ("zh", "It has 300,000 people.", "它有30万人。"),
         ("zh", "It costs $5.", "它要5美元。"),
         ("ja", "It costs $5.", "5ドルです。"),
@@ -62,6 +67,11 @@ def test_a_changed_number_is_noticed(source, translation):
 )
 def test_a_unit_that_cannot_be_mended_is_noticed(source, translation):
     assert amounts_between("en", "de").changes_unit(source, translation)
+
+
+def test_english_may_spell_a_small_number():
+    assert not amounts_between("ja", "en").loses_number("2人が来た。", "Two people came.")
+    assert amounts_between("ja", "en").loses_number("2人が来た。", "Three people came.")
 
 
 def test_only_a_number_is_localized():

@@ -41,8 +41,9 @@ LENGTHS = {
 """Characters in NTREX for each one of its English. Any other language is given the median."""
 USUAL_LENGTH = 1.07
 
-SHORT, SHORT_OF_A_CLAUSE = 0.72, 0.85
-"""Of the expected length. The second is enough if the translation has fewer clauses too."""
+SHORT = 0.72, 0.8, 0.87
+"""Of the expected length: for a source of one clause, for one of several, and for a translation
+with fewer clauses than its source. With t5-small, about a tenth of all translations are so short."""
 
 SEEN = 0.3
 """A source token with less attention than this, from all of the translation, is partly missed."""
@@ -129,7 +130,7 @@ def _share_of_expected_length(prompt: Prompt, translation: str) -> float:
 
 
 def _is_short(source: str, translation: str, share: float) -> bool:
-    if share >= SHORT_OF_A_CLAUSE:
+    if share >= SHORT[-1]:
         return False
-    clauses = len(_CLAUSE_END.findall(source)) - len(_CLAUSE_END.findall(translation))
-    return clauses > 0 or share < SHORT
+    pauses, kept = (len(_CLAUSE_END.findall(text)) for text in (source, translation))
+    return share < SHORT[(pauses > 0) + (pauses > kept)]

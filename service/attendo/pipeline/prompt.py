@@ -23,7 +23,8 @@ _FIRST_LETTER = regex.compile(r"(?<=^\W*)\p{Ll}|\bi\b")
 _SHOUT = regex.compile(r"\p{Lu}{4}|\p{Lu}\W+\p{Lu}{2}|\p{Lu}{2}\W+\p{Lu}")
 _MID_SENTENCE = regex.compile(r"(?<=[\p{L},;][\"”]? )")
 _CURRENCY_SIGN = regex.compile(r"\p{Sc}")
-_PAUSES = ",;:"
+_FINAL_PAUSE = regex.compile(r'[,;:](?=["”]?\Z)')
+_FINAL_STOP = regex.compile(r'\.(?= ?["”“»]?\Z)')
 
 
 class Setting(NamedTuple):
@@ -51,6 +52,8 @@ class Wording(NamedTuple):
     letter: str = LETTERS[0]
     """Of the stand-ins."""
     hide_amounts: bool = False
+    hide_units: bool = False
+    """With the amounts: their names too, and not only their signs."""
     terms: Literal["source", "target", "hidden"] = "source"
     """A glossary's target terms may be written into the sentence, for the model to copy."""
     as_sentence: bool = False
@@ -157,8 +160,8 @@ class Prompt:
             commonness = self.direction.model.target_tokenizer.commonness
             if first.istitle() and commonness(first.lower()) > commonness(first):  # not a noun
                 text = text[0].lower() + text[1:]
-        if self._checked[-1:] in _PAUSES and text.endswith("."):
-            text = text[:-1] + self._checked[-1:]  # the sentence goes on in the next piece
+        if pause := _FINAL_PAUSE.search(self._checked[-2:]):
+            text = _FINAL_STOP.sub(pause[0], text)  # the sentence goes on in the next piece
         return self.mask.restore(text.upper() if self._capitals else text).strip(" ")
 
     def _goes_on(self) -> bool:
@@ -175,7 +178,8 @@ def _rewritten(segment: Segment, wording: Wording, amounts: Amounts) -> tuple[st
         changes += ((term, wording.terms == "hidden") for term in segment.terms)
     # A model adds a currency of its own to a number whose sign it cannot read.
     signs = [term for term, _ in changes if _CURRENCY_SIGN.fullmatch(term.target)]
-    for a, b, written in amounts.in_target(segment.text) if wording.hide_amounts or signs else ():
+    found = amounts.in_target(segment.text, units=wording.hide_units)
+    for a, b, written in found if wording.hide_amounts or signs else ():
         amount = Term(start + a, start + b, written)
         is_wanted = wording.hide_amounts or any(_distance(amount, sign) <= 1 for sign in signs)
         if is_wanted and all(_distance(amount, other) >= 0 for other, _ in changes):

@@ -185,7 +185,7 @@ def _rewordings(segment: Segment, faults: frozenset[Fault], *, searched: bool) -
     if Fault.PLACEMENT_GUESSED in faults:
         yield last._replace(letter=LETTERS[1])
     if faults & {Fault.NUMBER_CHANGED, Fault.UNIT_CHANGED}:
-        yield last._replace(hide_amounts=True)
+        yield last._replace(hide_amounts=True, hide_units=Fault.UNIT_CHANGED in faults)
     if faults & {Fault.INVENTED, Fault.UNTRANSLATED}:
         for setting in settings_for(segment.text):
             yield last._replace(as_sentence=True, setting=setting)

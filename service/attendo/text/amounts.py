@@ -6,7 +6,6 @@ Where a translation has a source's digits, what surrounds them is put right with
 """
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
@@ -15,27 +14,14 @@ from functools import cache
 import regex
 
 from attendo.text.glossary import Term
-from attendo.text.units import CURRENCIES, Mention, Unit, Units, locale_of, units_of
+from attendo.text.numbers import NUMBER, THOUSANDS, loses_number, spelt_as_digits
+from attendo.text.units import CURRENCIES, SPACED_NUMBER, Unit, Units, locale_of, units_of
 
 DIGIT = re.compile(r"\d")
-NUMBER = regex.compile(r"\d++(?:[.,:]\d++)*+")
-_SPACED_NUMBER = regex.compile(
-    r"(?:\d{1,3}+(?:[ \u00a0\u202f]\d{3}(?!\d))++|\d++)(?:[.,:]\d++)*+"
-)  # also "250 000"
-_NUMBER_BEFORE = regex.compile(
-    r"(?<=(?<!\d)(?P<number>\d+(?:[.,:\u00a0\u202f]\d+| \d{3})*)"
-    r"[\s-]?(?P<between>(?:\p{L}{1,12}\.?[\s’'-]){0,3}))"
-)
-"""Matches after "5 " and after "5 milhões de "."""
+
 
 _HALF_DAY = regex.compile(r"(?<![\d.,])(\d\d?)(?:[.:](\d\d))? ?([ap])(?:\.m\b\.?|m\b)", regex.I)
-_CLOCK = re.compile(r"\d ?[ap]\.?m\b|\d:\d\d(?!\d)|\dh\d|\d Uhr", re.I)
-_DECADE = re.compile(r"(?<!\d)(?:\d\d)?\d0['’]?s\b")  # the 1980s may become die 80er
-_EAST_ASIAN_UNIT = re.compile(r"\d ?[十百千万萬億亿兆月만억조월]")  # ten thousands, and months
-_THOUSANDS = re.compile(r"(?<=\d)[.,'](?=\d{3}(?!\d))")
-_SPACED_THOUSANDS = re.compile(r"(?<=\d)[.,']?\s?(?=\d{3}(?!\d))")
 _ADDRESS = re.compile(r"[12]?\d\d?(?:\.[012]\d\d){3}")  # 192.168.100.200
-_ROMAN = re.compile(r"\b[IVX]{1,6}(?=e?\b)")  # a century's number, as in "XIXe"
 _NOT_DIGITS = re.compile(r"\D")
 
 
@@ -44,6 +30,7 @@ class Amounts:
 
     def __init__(self, source: str, target: str) -> None:
         self._source_units, self._target_units = units_of(source), units_of(target)
+        self._target = target
         self._read, self._written = _Notation(source), _Notation(target)
 
     def may_be_in(self, source: str) -> bool:
@@ -59,8 +46,8 @@ class Amounts:
             whole = re.sub(r"(?<=\d)(?=(?:\d{3})+$)", self._written.group, _digits(whole))
         return whole + (mark and self._written.decimal) + fraction
 
-    def in_target(self, source: str) -> Iterator[Term]:
-        """Each time, number and unit, with what may stand for it in any translation."""
+    def in_target(self, source: str, *, units: bool) -> Iterator[Term]:
+        """Each time, number and sign, and perhaps each unit, as the target language writes it."""
         for match in _HALF_DAY.finditer(source):
             hour = int(match[1]) % 12 + 12 * (match[3] in "pP")
             end = match.end() - (match.end() == len(source) and source[-1] == ".")
@@ -70,8 +57,8 @@ class Amounts:
             yield Term(*match.span(), self.localize(match[0]) if match[0] in measured else match[0])
         for mention in self._source_units.find(source):
             form = source[mention.start : mention.end]
-            name = self._target_units.name(min(mention.units), _count(_owner(source, mention)))
-            is_plain = len(mention.units) == 1 and form.isalpha()
+            name = self._target_units.name(min(mention.units), _count(mention.number))
+            is_plain = units and mention.is_sure and len(mention.units) == 1 and form.isalpha()
             if is_plain or not form.isalpha():
                 yield Term(mention.start, mention.end, (is_plain and name) or form)
 
@@ -89,17 +76,18 @@ class Amounts:
         gained = {
             unit.dimension
             for mention in found
-            if said.isdisjoint(mention.units) and _is_meant(translation, mention)
+            if said.isdisjoint(mention.units) and (mention.number or mention.is_sure)
             for unit in mention.units
         }
-        numbers = set(map(_digits, _SPACED_NUMBER.findall(translation)))
+        numbers = set(map(_digits, SPACED_NUMBER.findall(translation)))
         for mention in mentions:
             is_lost = all(mention.units.isdisjoint(other.units) for other in found)
-            if is_lost and _is_meant(source, mention):
+            if is_lost and (mention.number or mention.is_sure):
                 dimensions = {unit.dimension for unit in mention.units}
                 is_essential = (
-                    dimensions in ({"currency"}, {"magnitude"})
-                    and _digits(_owner(source, mention)) in numbers
+                    mention.is_sure
+                    and dimensions in ({"currency"}, {"magnitude"})
+                    and _digits(mention.number) in numbers
                     and all(map(self._target_units.knows, mention.units))
                 )
                 if is_essential or dimensions & gained:
@@ -107,26 +95,27 @@ class Amounts:
         return False
 
     def loses_number(self, source: str, translation: str) -> bool:
-        """Neither "350 mil" for "350,000" nor "XIX" for "19th" is a loss."""
-        return _loses_number(source, translation) and _loses_number(
-            _multiplied(source, self._source_units, self._read),
-            _ROMAN.sub(_arabic, _multiplied(translation, self._target_units, self._written)),
-        )
+        """It is no loss to write "350 mil" for "350,000", "XIX" for "19th" or "two" for "2"."""
+        if not loses_number(source, translation):
+            return False
+        source = _multiplied(source, self._source_units, self._read)
+        translation = _multiplied(translation, self._target_units, self._written)
+        return loses_number(source, spelt_as_digits(translation, self._target))
 
     def _measured(self, source: str) -> set[str]:
         """The numbers that are surely quantities. A plain "3.5" may be a version or a section."""
-        owners = {_owner(source, mention) for mention in self._source_units.find(source)}
+        owners = {mention.number for mention in self._source_units.find(source)}
         return {
             match[0]
             for match in NUMBER.finditer(source)
             if match[0] in owners
             or match[0].startswith(("0.", "0,"))
-            or _THOUSANDS.search(match[0])
+            or THOUSANDS.search(match[0])
             or regex.match(r" ?(?:%|p[eo]r ?cent|°)", source, pos=match.end())
         }
 
     def _mend_separators(self, source: str, translation: str) -> str:
-        numbers = _SPACED_NUMBER.findall(source)
+        numbers = SPACED_NUMBER.findall(source)
         meant = {_digits(n): n for n in numbers if not n.isdigit() and self._read.reads(n)}
         if not meant:
             return translation
@@ -135,28 +124,29 @@ class Amounts:
         def mended(match: regex.Match[str]) -> str:
             found: str = match[0]
             number = meant.get(_digits(found))
-            if number is None or (rivals[_digits(found)] > 1 and found != number):
+            if number is None or ":" in found or (rivals[_digits(found)] > 1 and found != number):
                 return found
-            right = self.localize(number)
-            decimals = (each.partition(self._written.decimal)[2] for each in (found, right))
-            if len(set(decimals)) == 1 and self._written.reads(found):
+            # Another sound number is for the check to judge: 2.8 billion is rightly 28亿.
+            if found != number and self._written.reads(found):
                 return found
-            is_label = _THOUSANDS.search(number) is None and number not in self._measured(source)
-            return found if is_label and not found.isdigit() else right
+            is_label = found == number and number not in self._measured(source)
+            return found if is_label else self.localize(number)
 
-        return _SPACED_NUMBER.sub(mended, translation)
+        return SPACED_NUMBER.sub(mended, translation)
 
     def _mend_units(self, source: str, translation: str) -> str:
         said: dict[str, set[Unit]] = defaultdict(set)
         for mention in self._source_units.find(source):
-            if number := _owner(source, mention):
+            if number := mention.number:
                 said[_digits(number)] |= mention.units
-        for mention in reversed(self._target_units.find(translation) if said else []):
-            number = _owner(translation, mention)
+        found = self._target_units.find(translation) if said else []
+        uses = Counter(map(_digits, SPACED_NUMBER.findall(source)))  # 6-foot-6 has two of one
+        for mention in reversed(found):
+            number = mention.number
             meant = said.get(_digits(number), set())
             dimensions = {unit.dimension for unit in mention.units}
             rivals = sorted(unit for unit in meant if unit.dimension in dimensions)
-            if rivals and meant.isdisjoint(mention.units):
+            if rivals and uses[_digits(number)] == 1 and meant.isdisjoint(mention.units):
                 form, name = translation[mention.start : mention.end], None
                 if any(map(str.isalpha, form)) and not form.endswith("$"):
                     name = self._target_units.name(rivals[0], _count(number))
@@ -188,71 +178,20 @@ class _Notation:
         whole = (
             rf"[1-9]\d{{0,2}}(?:(?:{group}\d{{3}})+|(?:,\d\d)+,\d{{3}})|\d+"  # India has 1,00,000
         )
-        self.reads = re.compile(rf"(?:{whole})(?:{decimal}\d+)?").fullmatch
-
-
-def _loses_number(source: str, translation: str) -> bool:
-    if not (numbers := NUMBER.findall(source)) or numbers == NUMBER.findall(translation):
-        return False
-    if _EAST_ASIAN_UNIT.search(source + translation):
-        return False
-    source = _DECADE.sub(" ", source)
-    read = _clock_numbers if _CLOCK.search(f"{source} {translation}") else _numbers
-    found = read(_THOUSANDS.sub("", translation)) | read(_SPACED_THOUSANDS.sub("", translation))
-    return all(read(marks.sub("", source)) - found for marks in (_THOUSANDS, _SPACED_THOUSANDS))
+        # Nobody writes ten as 10,000. It is ten thousand, in another language's notation.
+        self.reads = re.compile(rf"(?:{whole})(?:{decimal}(?!\d00$)\d+)?").fullmatch
 
 
 def _multiplied(text: str, units: Units, notation: _Notation) -> str:
     """From "1.5 million" to "1500000 million"."""
     for mention in reversed(units.find(text)):
         factors = [int(unit.name) for unit in mention.units if unit.dimension == "magnitude"]
-        if factors and notation.reads(number := _owner(text, mention)):
+        if factors and notation.reads(number := mention.number):
             whole, _, fraction = number.partition(notation.decimal)
             value = Decimal(f"{_digits(whole)}.{fraction}") * max(factors)
             before, _, between = text[: mention.start].rpartition(number)
             text = f"{before}{value.normalize():f}{between}{text[mention.start :]}"
     return text
-
-
-def _arabic(match: re.Match[str]) -> str:
-    values = [{"I": 1, "V": 5, "X": 10}[letter] for letter in match[0]]
-    signed = (-a if a < b else a for a, b in zip(values, [*values[1:], 0], strict=True))
-    return str(sum(signed))
-
-
-def _numbers(text: str) -> Counter[str]:
-    """Without the marks that differ by language: 1000.5 and 1000,5 both give "1000.5"."""
-    return Counter(
-        "".join(str(unicodedata.digit(character, ".")) for character in number)
-        for number in NUMBER.findall(text)
-    )
-
-
-def _clock_numbers(text: str) -> Counter[str]:
-    """Hours and minutes apart, and on a twelve-hour dial: 7:30 p.m. and 19h30 give 7 and 30."""
-    values = (int(digits[:20]) for digits in re.findall(r"\d+", text))
-    dialled = (value % 12 if value <= 24 else value for value in values)
-    return Counter(str(value) for value in dialled if value)
-
-
-def _is_meant(text: str, mention: Mention) -> bool:
-    """With no digits beside it, the name of a lesser currency is an ordinary word: won, real."""
-    return bool(_owner(text, mention)) or any(
-        unit.dimension != "currency" or unit.name in ("dollar", "euro", "pound", "yen")
-        for unit in mention.units
-    )
-
-
-def _owner(text: str, mention: Mention) -> str:
-    """The number that a unit goes with, if it is written in digits."""
-    is_money = any(unit.dimension == "currency" for unit in mention.units)
-    before = _NUMBER_BEFORE.match(text, mention.start)
-    if is_money and not text[mention.start : mention.end].islower():
-        after = _SPACED_NUMBER.match(text, mention.end + text.startswith(" ", mention.end))
-        if after and (after.start() == mention.end or not before or before["between"]):
-            return after[0]
-    reaches = before and (is_money or before["between"] in ("", "de "))
-    return before["number"] if before and reaches else ""
 
 
 def _count(number: str) -> float:

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from difflib import SequenceMatcher
 from functools import cache
-from itertools import islice
 from typing import Any, NamedTuple
 
 import regex
@@ -30,6 +29,8 @@ CURRENCIES = {
 }
 """Each has a sign, a code, and a namesake: what "US dollars" shares with "Canadian dollars" is the
 word that people write, in any language."""
+
+MAJOR = {"dollar", "euro", "pound", "yen"}
 
 MEASURES = {
     "length": "millimeter centimeter meter kilometer inch foot yard mile",
@@ -64,6 +65,11 @@ _BEGINNING = re.compile(
 """A word, of which it captures the first letters, or a sign."""
 _ENDING = regex.compile(rf"[\p{{L}}\p{{M}}--[{_UNSPACED_BLOCKS}]]+", regex.V1)
 
+SPACED_NUMBER = regex.compile(r"(?:\d{1,3}+(?:[ \u00a0\u202f]\d{3}(?!\d))++|\d++)(?:[.,:]\d++)*+")
+"""Matches all of "250 000,50", but only "2014" in "2014 300"."""
+_NUMBER_BEFORE = regex.compile(r"(?<=(?<!\d)(\d+(?:[.,:]\d+|\s\d{3})*)[\s-]?(?:de )?)")
+_JOINER = regex.compile(r"\.?[\s-]?(?:(?:de|di|of|US)[ -]|d['’])?")  # of "milhões de euros"
+
 
 class Unit(NamedTuple):
     dimension: str
@@ -75,6 +81,10 @@ class Mention(NamedTuple):
     end: int
     units: frozenset[Unit]
     """All that it may mean: "pounds" are money or weight."""
+    is_sure: bool
+    """The name of a lesser currency may be an ordinary word: won, real."""
+    number: str = ""
+    """That it goes with, if that is written in digits."""
 
 
 class Units:
@@ -111,7 +121,8 @@ class Units:
         for match in _BEGINNING.finditer(lower):
             if match[1] in self._forms and not (found and match.start() < found[-1].end):
                 mentions = (self._mention(lower, match.start(), f) for f in self._forms[match[1]])
-                found += islice(filter(None, mentions), 1)
+                if mention := next(filter(None, mentions), None):
+                    found.append(mention._replace(number=_number_of(mention, text, found)))
         return found
 
     def _mention(self, text: str, start: int, form: str) -> Mention | None:
@@ -120,15 +131,16 @@ class Units:
         end = start + len(form)
         rest = _ENDING.match(text, end) if form[-1].isalpha() and _is_spaced(form) else None
         ending = len(rest[0]) if rest else 0
+        units = frozenset(self._meanings[form])
+        is_major = any(unit.dimension != "currency" or unit.name in MAJOR for unit in units)
+        is_sure = is_major or not any(map(str.isalpha, form))
         if form in self._signs:
             beside = text[max(0, start - 2) : start] + text[end : end + 2]
             is_found = not ending and (not form.isalpha() or any(map(str.isdigit, beside)))
         else:
-            is_found = not ending or len(form) >= SHORTEST_STEM
+            is_found = not ending or (is_sure and len(form) >= SHORTEST_STEM)  # France is no franc
         inflection = ending if ending <= 2 else 0  # a longer one is the rest of a compound
-        return (
-            Mention(start, end + inflection, frozenset(self._meanings[form])) if is_found else None
-        )
+        return Mention(start, end + inflection, units, is_sure) if is_found else None
 
     def knows(self, unit: Unit) -> bool:
         return unit in self._names
@@ -155,7 +167,10 @@ class Units:
             for name in names.split():
                 patterns = data["unit_patterns"].get(f"{dimension}-{name}", {})
                 long, short = (_bare(patterns.get(width, {})) for width in ("long", "short"))
-                self._add(Unit(dimension, name), long or short, list(short.values()))
+                unit = Unit(
+                    dimension, "tonne" if name == "ton" else name
+                )  # people do not part them
+                self._add(unit, long or short, list(short.values()))
         for magnitude in MAGNITUDES:
             long, short = (
                 _bare({f: p[magnitude].pattern for f, p in forms.items() if magnitude in p}, "0")
@@ -188,6 +203,21 @@ def locale_of(language: str) -> Locale | None:
         return Locale.parse(language.replace("-", "_"))
     except (UnknownLocaleError, ValueError):
         return None
+
+
+def _number_of(mention: Mention, text: str, earlier: list[Mention]) -> str:
+    is_money = any(unit.dimension == "currency" for unit in mention.units)
+    before = _NUMBER_BEFORE.match(text, mention.start)
+    if is_money and not text[mention.start : mention.end].islower():
+        after = SPACED_NUMBER.match(text, mention.end + text.startswith(" ", mention.end))
+        if after and (after.start() == mention.end or not before):
+            return after[0]
+    if before:
+        return before[1]
+    follows_magnitude = earlier and any(unit.dimension == "magnitude" for unit in earlier[-1].units)
+    if follows_magnitude and _JOINER.fullmatch(text, earlier[-1].end, mention.start):
+        return earlier[-1].number
+    return ""
 
 
 def _bare(patterns: Mapping[str, Any], number: str = "{0}") -> dict[str, str]:
