@@ -1,8 +1,9 @@
-"""What each part of attention adds: small models on Multi30k, all trained on the same batches."""
+"""How soon each variant learns: small models on Multi30k, all trained on the same batches."""
 
 import tempfile
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -36,6 +37,17 @@ def without_positions(network):
     network.encoder.positions = network.decoder.positions = Positions()
 
 
+def scale_sinusoids(factor, network):
+    for stack in network.encoder, network.decoder:
+        stack.positions.table *= factor
+
+
+def centre_sinusoids(network):
+    """Over a sentence, the slow ones hardly change, and so add the same vector to every token."""
+    for stack in network.encoder, network.decoder:
+        stack.positions.table -= stack.positions.table[:32].mean(dim=0)
+
+
 def without_projections(network):
     for name, block in list(network.named_modules()):
         if isinstance(block, AttentionBlock) and name.endswith("self_attention"):
@@ -62,6 +74,9 @@ def without_norms(network):
 
 VARIANTS = {
     "Transformer": ({}, None),
+    "sinusoids halved": ({}, partial(scale_sinusoids, 0.5)),
+    "sinusoids doubled": ({}, partial(scale_sinusoids, 2)),
+    "sinusoids centred": ({}, centre_sinusoids),
     "learned positions": ({"positions": "learned"}, None),
     "no positions": ({}, without_positions),
     "no query, key, value projections": ({}, without_projections),
@@ -79,7 +94,10 @@ VARIANTS = {
 
 
 def train(network, batches):
-    learner, start = Learner(network, torch.device("cpu"), RATE, 0.1), time.process_time()
+    learner, start = (
+        Learner(network, torch.device("cpu"), Options(learning_rate=RATE)),
+        time.process_time(),
+    )
     tokens = sum(learner.step(batch, i / len(batches))[1] for i, batch in enumerate(batches))
     return tokens / (time.process_time() - start)
 
@@ -99,6 +117,8 @@ def main():
     parser = data.parser(__doc__)
     parser.add_argument("--epochs", type=int, default=1)
     parser.add_argument("--output", default="docs/images/lengths.svg")
+    parser.add_argument("--only", nargs="+", choices=VARIANTS, default=VARIANTS, metavar="MODEL")
+    parser.add_argument("--seed", type=int, default=0, help="for the weights")
     given = parser.parse_args()
     torch.set_num_threads(1)
     pairs, by_length = read_multi30k(given.data, "train"), {}
@@ -113,8 +133,9 @@ def main():
 
     row("Model", "Parameters", "Tokens per CPU second", "BLEU")
     row(*["---"] * 4)
-    for name, (options, alter) in VARIANTS.items():
-        torch.manual_seed(0)
+    for name in given.only:
+        options, alter = VARIANTS[name]
+        torch.manual_seed(given.seed)
         network = fresh_network(SMALL["vocabulary_size"], Options(**SMALL | options))
         if alter:
             alter(network)
@@ -126,7 +147,8 @@ def main():
             by_length[name] = [
                 bleu(trained, [e for e in test if len(e.source) in r]) for r in LENGTHS
             ]
-    plot(by_length, given.output)
+    if len(by_length) == len(PLOTTED):
+        plot(by_length, given.output)
 
 
 if __name__ == "__main__":

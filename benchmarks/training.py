@@ -13,10 +13,10 @@ from torch import nn
 
 from attendo.core.graphs import ForwardPass
 from attendo_model.training.batches import Direction, group
-from attendo_model.training.corpus import read_pairs
 from attendo_model.training.fresh import fresh_checkpoint
 from attendo_model.training.learner import Learner
 from attendo_model.training.options import Options
+from attendo_train.corpus import read_parallel
 from benchmarks import data
 from benchmarks.speed import through_http
 from tests.support.process import Server
@@ -51,7 +51,7 @@ def tokens_per_second(learner, batches):
 
 
 def read_multi30k(folder, part):
-    return read_pairs(*(folder / "multi30k" / f"{part}.{language}" for language in ("en", "de")))
+    return read_parallel(*(folder / "multi30k" / f"{part}.{language}" for language in ("en", "de")))
 
 
 def score(model, pairs):
@@ -72,7 +72,7 @@ def main():
         examples = Direction.of(checkpoint, "en", "de").examples(pairs)
     batches = group(examples, options.batch_tokens, seed=0)
     networks = checkpoint.network, Stock(checkpoint.network.config)
-    learners = [Learner(network, torch.device("cpu"), 1e-3, 0.1) for network in networks]
+    learners = [Learner(network, torch.device("cpu"), options) for network in networks]
     rounds = [
         [tokens_per_second(each, batches[i : i + 8]) for each in learners] for i in (0, 8, 16)
     ]

@@ -27,14 +27,14 @@ class Dropout(nn.Module):
 
     def __init__(self, rate: float) -> None:
         super().__init__()
-        self.dropped = min(255, round(256 * rate))
+        self.rate = rate
 
     def forward(self, x: Tensor) -> Tensor:
-        if not (self.training and self.dropped):
+        if not (self.training and (dropped := min(255, round(256 * self.rate)))):
             return x
         words = torch.empty(-(-x.numel() // 8), dtype=torch.int64, device=x.device)
         chance = words.random_(-(2**63), None).view(torch.uint8)[: x.numel()].view(x.shape)
-        return x * ((chance >= self.dropped).to(x.dtype) * (256 / (256 - self.dropped)))
+        return x * ((chance >= dropped).to(x.dtype) * (256 / (256 - dropped)))
 
 
 class Residual(nn.Module):

@@ -1,1 +1,1 @@
-"""From two text files to a checkpoint."""
+"""From pairs of sentences to a checkpoint."""

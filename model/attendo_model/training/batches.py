@@ -14,7 +14,7 @@ from attendo.core.framing import Frame
 from attendo.core.languages import parse_language
 from attendo.core.tokenizer import Tokenizer
 from attendo_model.checkpoint import Checkpoint
-from attendo_model.training.corpus import Pairs, TrainingError
+from attendo_model.training.pairs import Pairs, TrainingError
 
 log = logging.getLogger(__name__)
 

@@ -1,5 +1,6 @@
 """A new vocabulary, and an untrained network for it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import sentencepiece
@@ -10,8 +11,8 @@ from attendo.core.vocabulary import Vocabulary
 from attendo_model.checkpoint import Checkpoint, Network
 from attendo_model.config import TransformerConfig
 from attendo_model.recurrent import Recurrent, RecurrentConfig
-from attendo_model.training.corpus import Pairs, TrainingError
 from attendo_model.training.options import Options
+from attendo_model.training.pairs import Pairs, TrainingError
 from attendo_model.transformer import Transformer
 
 START, END = 1, 2  # SentencePiece's defaults
@@ -82,6 +83,14 @@ def fresh_network(vocabulary_size: int, options: Options) -> Network:
         norm_first=True,  # it trains at a higher rate, and balances better in int8
         dropout=options.dropout,
     )
+    if options.architecture == "ssru":  # int8 with fixed scales needs post-norm and an output bias
+        config = replace(
+            config,
+            decoder="ssru",
+            decoder_layers=options.layers or 1,
+            norm_first=False,
+            output_bias=True,
+        )
     network = Transformer(config)
     nn.init.normal_(network.embedding.weight, std=width**-0.5)
     return network

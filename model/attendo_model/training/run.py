@@ -12,15 +12,18 @@ from tqdm import tqdm
 
 from attendo_model.families import own
 from attendo_model.training.batches import Direction, Example, group
-from attendo_model.training.corpus import TrainingError
 from attendo_model.training.learner import Learner
 from attendo_model.training.options import Options
+from attendo_model.training.pairs import TrainingError
 from attendo_model.training.state import State
-from attendo_model.training.validation import bleu
+from attendo_model.training.validation import bleu_within
 
 log = logging.getLogger(__name__)
 
 VALIDATIONS = 6
+VALIDATION_SHARE = 0.02
+"""Of the time limit, for each."""
+
 SAVE_SECONDS = 30.0
 
 
@@ -34,18 +37,28 @@ class Run:
     folder: Path
     state: State
 
+    @property
+    def _budget(self) -> float:
+        return 60 * (self.options.max_minutes or math.inf)
+
+    def validate_start(self) -> None:
+        self.state.before = self._bleu()
+        log.info("Before training: BLEU %.1f", self.state.before)
+
     def finish(self, started: float) -> None:
         """`started` is when this process began its work, by `time.monotonic`."""
         state = self.state
         origin, saved = started - state.seconds, time.monotonic()
         per_epoch = len(group(self.training, self.options.batch_tokens, seed=0))
-        budget = 60 * (self.options.max_minutes or math.inf)
         losses, tokens, busy = [], 0, 0.0
+        if not state.steps:
+            state.setup_seconds = time.monotonic() - origin
 
         def progress() -> float:
+            """From the first step, so that a slow start does not use up the warm-up."""
             state.seconds = time.monotonic() - origin
-            last_validation = state.curve[-1]["validation_seconds"] if state.curve else 0
-            by_time = (state.seconds + 1.5 * last_validation) / budget
+            available = self._budget - state.setup_seconds - 1.5 * state.validation_seconds
+            by_time = (state.seconds - state.setup_seconds) / available if available > 0 else 1.0
             return min(1.0, max(by_time, state.steps / (per_epoch * self.options.epochs)))
 
         bar = tqdm(
@@ -88,14 +101,21 @@ class Run:
         curve = self.state.curve
         if curve and self.options.max_minutes:
             since_its_start = self.state.seconds - 60 * curve[-1]["minutes"]
-            if since_its_start < 2 * curve[-1]["validation_seconds"]:
+            if since_its_start < 2 * self.state.validation_seconds:
                 return False
         return done >= (len(curve) + 1) / VALIDATIONS
 
-    def _validate(self, epochs: float, loss: float, pace: float) -> None:
+    def _bleu(self) -> float:
         began, state = time.monotonic(), self.state
-        score = bleu(self.direction, self.validation)
-        is_best = all(round(score, 2) >= point["bleu"] for point in state.curve)
+        seconds = math.inf if state.valid_sentences else VALIDATION_SHARE * self._budget
+        examples = self.validation[: state.valid_sentences or None]
+        score, state.valid_sentences = bleu_within(seconds, self.direction, examples)
+        state.validation_seconds = time.monotonic() - began
+        return round(score, 2)
+
+    def _validate(self, epochs: float, loss: float, pace: float) -> None:
+        state, score = self.state, self._bleu()
+        is_best = state.beats_start(score) and (not state.curve or score >= state.best)
         if is_best:
             own.save(self.direction.checkpoint, self.folder)
         point = {
@@ -104,7 +124,7 @@ class Run:
             "loss": loss,
             "bleu": score,
             "tokens_per_second": pace,
-            "validation_seconds": time.monotonic() - began,
+            "validation_seconds": state.validation_seconds,
         }
         state.curve.append({name: round(value, 2) for name, value in point.items()})
         log.info(

@@ -1,21 +1,37 @@
-"""Reads a parallel corpus. No line is ever dropped on one side only."""
+"""Reads the files to train on. No line is ever dropped on one side only."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 
 from attendo.core.encoding import decode
-from attendo.core.errors import AttendoError, InvalidRequest
+from attendo.core.errors import InvalidRequest
+from attendo.formats.pairs import read_pairs
+from attendo_model.training.pairs import Pairs, TrainingError
 
 log = logging.getLogger(__name__)
 
-Pairs = list[tuple[str, str]]
+BILINGUAL = {".tmx", ".xlf", ".xliff", ".po", ".tsv", ".csv"}
 
 
-class TrainingError(AttendoError):
-    """Training cannot go on. The message says why."""
+def read_corpus(paths: Sequence[Path], source: str, target: str) -> Pairs:
+    """From files that each hold both languages, or from one file of lines for each language."""
+    if len(paths) == 2 and BILINGUAL.isdisjoint(path.suffix.lower() for path in paths):
+        return read_parallel(*paths)
+    return [pair for path in paths for pair in _read_bilingual(path, source, target)]
 
 
-def read_pairs(source: Path, target: Path) -> Pairs:
+def _read_bilingual(path: Path, source: str, target: str) -> Pairs:
+    try:
+        found = read_pairs(path.name, path.read_bytes(), source, target)
+    except InvalidRequest as error:
+        raise TrainingError(f"{path}: {error}") from error
+    if not found:
+        raise TrainingError(f"{path} has no finished translations from {source} into {target}.")
+    return [(pair.source, pair.target) for pair in found]
+
+
+def read_parallel(source: Path, target: Path) -> Pairs:
     sources, targets = _read_lines(source), _read_lines(target)
     # Blank lines at the end shift nothing.
     for longer, shorter in (sources, targets), (targets, sources):
