@@ -110,8 +110,7 @@ class _Workbook:
             elif is_text(text):
                 self.reading.paragraph(string, CellRuns(), place)
         self.reading.warnings += warn_of_kept(list(kept.values()))
-        for sheet, table in self._tables:
-            self.reading.on_write(partial(self._rename_columns, sheet, table))
+        self.reading.on_write(self._rename_columns)
 
     def _read_around(self, sheet: Sheet) -> None:
         """What a sheet has besides cells."""
@@ -127,24 +126,25 @@ class _Workbook:
                 reading.label(hinting, place, attribute, HINTS[attribute])
         drawings.read_attached(reading, sheet.part, f"chart in {place}", lambda *_: set())
 
-    def _rename_columns(self, sheet: Sheet, table: Element) -> None:
+    def _rename_columns(self) -> None:
         """Excel calls a file damaged unless a table's columns have their cells' texts as names,
-        and no two the same."""
-        columns = []
-        for column, area in _columns(sheet, table):
-            top, bottom = area._replace(bottom=area.top), area._replace(top=area.bottom)
-            if column.get("totalsRowLabel") and bottom in self._cells:
-                column.set("totalsRowLabel", escape(text_of(self._cells[bottom]), "\r\n\t"))
-            if number(table, "headerRowCount", 1) and top in self._cells:
-                columns.append((column, self._cells[top]))
-        taken = {_name(column).casefold() for column in table.iter("{*}tableColumn")}
-        for column, header in columns:
-            name = text_of(header)
-            if name.casefold() != _name(column).casefold() and name.casefold() in taken:
-                name = _name(column)
-                CellRuns().fill(header, [Text(name, None)])
-            taken.add(name.casefold())
-            column.set("name", escape(name, "\r\n\t"))
+        and no two the same. Tables may share a string, so all are settled before any is named."""
+        copies: list[tuple[Element, str, Element]] = []
+        for sheet, table in self._tables:
+            taken = {_name(column).casefold() for column, _ in _columns(sheet, table)}
+            for column, area in _columns(sheet, table):
+                total = self._cells.get(area._replace(top=area.bottom))
+                if total is not None and column.get("totalsRowLabel"):
+                    copies.append((column, "totalsRowLabel", total))
+                header = self._cells.get(area._replace(bottom=area.top))
+                if header is not None and number(table, "headerRowCount", 1):
+                    copies.append((column, "name", header))
+                    name = text_of(header).casefold()
+                    if name in taken and name != _name(column).casefold():
+                        CellRuns().fill(header, [Text(_name(column), None)])
+                    taken.add(name)
+        for column, attribute, string in copies:
+            column.set(attribute, escape(text_of(string), "\r\n\t"))
 
 
 def _columns(sheet: Sheet, table: Element) -> Iterator[tuple[Element, Area]]:
