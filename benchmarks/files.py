@@ -26,7 +26,7 @@ render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
 
 def page_structure(html):
     """Each element, with its ancestors and the attributes that are not prose."""
-    prose = "alt", "title", "placeholder", "lang", "charset"
+    prose = "alt", "title", "placeholder", "aria-label", "content", "value", "lang", "charset"
     return Counter(
         (
             *(a.tag for a in e.iterancestors()),
@@ -34,6 +34,7 @@ def page_structure(html):
             *sorted(x for x in e.items() if x[0] not in prose),
         )
         for e in lxml.html.document_fromstring(f"{html}<hr>").iter("*")
+        if not (e.tag == "a" and e.keys() == ["id"])  # a heading's old address
     )
 
 
@@ -43,7 +44,7 @@ def structure(suffix, content):
         return page_structure(render(text) if suffix == ".md" else text)
     if suffix == ".json":
         return json.loads(text, object_pairs_hook=lambda pairs: [key for key, _ in pairs])
-    return [(entry.msgctxt, entry.msgid, entry.comment) for entry in polib.pofile(text)]
+    return [(e.msgctxt, e.msgid, e.comment) for e in polib.pofile(text) if not e.obsolete]
 
 
 def check_file(translator, path, folder):
