@@ -12,7 +12,7 @@ run: .venv/serving
 	$(BIN)/attendo serve
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 quick: .venv/developing
 	$(BIN)/pytest -m fast

@@ -66,7 +66,10 @@ def scripted(copying_bundle):
 
 @pytest.fixture(scope="session")
 def cache_dir(tmp_path_factory):
-    return Path(os.environ.get("ATTENDO_TEST_CACHE") or tmp_path_factory.mktemp("cache"))
+    """One for all of the run's processes, which take turns by the cache's own locks."""
+    own = tmp_path_factory.getbasetemp()
+    common = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    return Path(os.environ.get("ATTENDO_TEST_CACHE") or common / "cache")
 
 
 @pytest.fixture(scope="session")
