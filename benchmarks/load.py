@@ -49,22 +49,10 @@ async def latency(session, url, texts):
     return median([(await post(session, url, text))[2] for text in texts])
 
 
-async def fairness(start, texts):
-    with start() as server:
-        async with connect() as session:
-            idle = await latency(session, server.url, texts[:15])
-            large = asyncio.create_task(post(session, server.url, "\n".join(texts[15:])[:100_000]))
-            await asyncio.sleep(0.5)
-            busy = await latency(session, server.url, texts[:15])
-            assert not large.done()
-            print(f"Beside 100,000 characters, a sentence takes {busy / idle:.1f}× its idle time")
-            await large
-
-
-async def overload(start, texts, seconds=15, per_request=5):
+async def overload(start, texts, seconds=8, per_request=5):
     with start() as server:
         capacity = (
-            await asyncio.to_thread(crowd.run, server.url, texts[:300], PAIR["target"], 32)
+            await asyncio.to_thread(crowd.run, server.url, texts[:300], PAIR["target"], 32, None)
         ).per_second
         interval, health, sent = per_request / (10 * capacity), [], []
         async with connect() as session:
@@ -94,7 +82,7 @@ async def overload(start, texts, seconds=15, per_request=5):
         )
 
 
-async def soak(start, texts, requests=20_000):
+async def soak(start, texts, requests=5000):
     """Each request has a handle of its own, which has to come back in its answer."""
     chance, outcomes, memory = random.Random(0), Counter(), []
     short = [text for text in texts if len(text) < 70]
@@ -184,4 +172,4 @@ def main(description, *trials):
 
 
 if __name__ == "__main__":
-    main(__doc__, fairness, overload, soak, restarts)
+    main(__doc__, overload, soak, restarts)

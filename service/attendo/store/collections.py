@@ -11,7 +11,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from attendo.core.errors import InvalidRequest, NotFound, TooLarge
-from attendo.store.database import ROW_BYTES, Database, having_id
+from attendo.store.database import ROW_BYTES, Database, comparable
 from attendo.store.records import Collection, Kind, Row, entry_digest
 from attendo.store.tables import collections, entries
 
@@ -143,14 +143,18 @@ class Collections:
         return _describe(_find(connection, kind, owner, id))
 
 
+# Built once, since translating uses them.
+_COLLECTION = collections.select().filter_by(
+    kind=sa.bindparam("kind"), owner=sa.bindparam("owner"), id=sa.bindparam("id")
+)
 _TRANSLATION = sa.select(entries.c.translation).filter_by(
     collection=sa.bindparam("id"), digest=sa.bindparam("digest")
 )
 
 
 def _find(connection: sa.Connection, kind: Kind, owner: str, id: str) -> Any:
-    query = collections.select().where(having_id(collections, id)).filter_by(owner=owner, kind=kind)
-    if (found := connection.execute(query).first()) is None:
+    address = {"kind": kind, "owner": owner, "id": comparable(id)}
+    if (found := connection.execute(_COLLECTION, address).first()) is None:
         raise NotFound(f"No {kind} has this id.")
     return found
 

@@ -105,9 +105,9 @@ class Database:
             command.upgrade(settings, "head")
 
 
-def having_id(table: sa.Table, id: str) -> sa.ColumnElement[bool]:
+def comparable(id: str) -> str:
     """For an id from a request. PostgreSQL refuses to compare a text that has a NUL."""
-    return table.c.id == id if id.isprintable() else sa.false()
+    return id if id.isprintable() else ""
 
 
 def _parse(url: str) -> sa.URL:

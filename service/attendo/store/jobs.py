@@ -12,7 +12,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from attendo.core.errors import NotFound
-from attendo.store.database import ROW_BYTES, Database, having_id
+from attendo.store.database import ROW_BYTES, Database, comparable
 from attendo.store.keys import Keys
 from attendo.store.records import Claim, JobStatus, Outcome
 from attendo.store.tables import files, jobs
@@ -173,7 +173,7 @@ def _claimed(claim: Claim) -> sa.Update:
 
 def _find(connection: sa.Connection, owner: str | None, id: str, secret: str | None = None) -> Any:
     assert owner is not None or secret is not None
-    row = connection.execute(jobs.select().where(having_id(jobs, id), _is_kept())).first()
+    row = connection.execute(jobs.select().where(jobs.c.id == comparable(id), _is_kept())).first()
     if not (row and owner in (None, row.owner) and (secret is None or _fits(secret, row.secret))):
         raise NotFound("No job has this id. It may have expired.")
     return row
