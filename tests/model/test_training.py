@@ -58,7 +58,6 @@ def small_network(architecture="transformer", **changes):
 @pytest.mark.parametrize(
     "kind",
     [
-        {"architecture": "ssru"},
         {"architecture": "rnn", "attention": "none", "layers": 2},
         {"architecture": "rnn", "attention": "additive"},
     ],
@@ -88,6 +87,11 @@ def test_learns_and_is_served(kind, tmp_path):
 @pytest.mark.parametrize("attention", ["dot", "scaled-dot", "bilinear"])
 def test_each_scoring_learns(attention, tmp_path):
     assert train_toy(tmp_path, architecture="rnn", attention=attention, epochs=8).best > 90
+
+
+def test_an_ssru_learns(tmp_path):
+    assert train_toy(tmp_path, architecture="ssru").best > 90
+    assert load_checkpoint(tmp_path).network.config.kind == "ssru"
 
 
 def test_fine_tuning_learns_new_terms(base, tmp_path):

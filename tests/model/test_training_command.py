@@ -15,7 +15,7 @@ from attendo_model.training.state import CURVE, State
 from attendo_train.bases import choose_languages, opened
 from attendo_train.corpus import read_corpus
 from attendo_train.sentences import as_served
-from tests.support.firefox import write_mirror
+from tests.support.mozilla import write_mirror
 from tests.support.process import BIN
 from tests.support.toy import TINY, toy_pairs
 
