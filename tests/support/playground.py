@@ -2,9 +2,6 @@
 
 from playwright.sync_api import expect
 
-DESKTOP = {"viewport": {"width": 1280, "height": 800}}
-PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True}
-
 
 def visit(page, server, key=None):
     page.goto(server.url)

@@ -1,15 +1,20 @@
 """One browser and one scripted server for all of the page's tests."""
 
 import shutil
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support import copying
-from tests.support.playground import DESKTOP, PHONE
 from tests.support.serving import require, serving
 
 expect.set_options(timeout=30_000)
+
+DEVICES = {
+    "desktop": {"viewport": {"width": 1280, "height": 800}},
+    "phone": {"viewport": {"width": 360, "height": 700}, "has_touch": True},
+}
 
 
 @pytest.fixture(scope="package")
@@ -17,34 +22,52 @@ def browser():
     require(path := shutil.which("chromium") or shutil.which("google-chrome"), "Chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=path, args=["--disable-background-networking"]
+            executable_path=path, args=["--disable-background-networking", "--disable-gpu"]
         )
 
 
-def _page(browser, device):
+@pytest.fixture(scope="package")
+def window(browser):
+    """From a device to its one window, and its faults. A new one costs more than most tests."""
+
+    @cache
+    def window(device):
+        page, faults = browser.new_page(**DEVICES[device], reduced_motion="reduce"), []
+
+        def on_request(request):
+            if "//127.0.0.1:" not in request.url and not request.url.startswith("data:"):
+                faults.append(request.url)
+
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: "Policy" in message.text and faults.append(message))
+        page.on("request", on_request)
+        return page, faults
+
+    return window
+
+
+def _lend(page, faults):
     """Any script error, breach of the content policy or request to another host fails the test."""
-    page, faults = browser.new_page(**device), []
-
-    def on_request(request):
-        if "//127.0.0.1:" not in request.url and not request.url.startswith("data:"):
-            faults.append(request.url)
-
-    page.on("pageerror", faults.append)
-    page.on("console", lambda message: "Policy" in message.text and faults.append(message))
-    page.on("request", on_request)
+    faults.clear()
     yield page
-    page.close()
+    page.unroute_all(behavior="ignoreErrors")
+    page.mouse.move(0, 0)
+    if page.url.startswith("http"):
+        page.evaluate(
+            "localStorage.clear(), sessionStorage.clear(), location.assign('about:blank')"
+        )
+        page.wait_for_url("about:blank")
     assert not faults
 
 
 @pytest.fixture
-def page(browser):
-    yield from _page(browser, DESKTOP)
+def page(window):
+    yield from _lend(*window("desktop"))
 
 
 @pytest.fixture
-def phone(browser):
-    yield from _page(browser, PHONE)
+def phone(window):
+    yield from _lend(*window("phone"))
 
 
 @pytest.fixture(scope="package")

@@ -44,7 +44,7 @@ def test_a_tapped_cell_of_a_large_map_keeps_its_labels_and_value_in_view(phone, 
 
 def test_a_long_text_has_maps_and_a_pivot_says_why_it_has_none(page, site):
     visit(page, site)
-    translate(page, "The dog is old. " * 400 + "The bird sings.")
+    translate(page, "The dog of the man who lives by the river is old. " * 110 + "The bird sings.")
     page.get_by_text(say("bird")).click()
     expect(page.locator("#heatmap thead")).to_contain_text("bird")
 

@@ -33,7 +33,7 @@ def test_a_dropped_template_comes_back_as_a_catalog(page, server_in_use):
 
 
 def test_a_file_keeps_its_language_shows_progress_and_can_be_cancelled(page, server_in_use):
-    long = upload(page, "long.txt", slow_text(2000))
+    long = upload(page, "long.txt", slow_text(600))
     expect(long).to_contain_text("Translating…")
     expect(long.locator("progress[value]")).to_be_visible()
     upload(page, "short.txt", "The dog is old.")

@@ -60,6 +60,19 @@ def test_text_in_the_wrong_language_gets_a_plain_sentence_in_view(phone, site):
     expect(notice).to_be_empty()
 
 
+def detect_once(page, language, confidence):
+    """Among the few languages of a test's server, the detector would be surer."""
+    answer = {"detections": [{"language": language, "confidence": confidence}]}
+    page.route("**/v1/detect", lambda route: route.fulfill(json=answer), times=1)
+
+
+def test_a_lone_word_is_taken_to_be_in_the_usual_language(page, site):
+    visit(page, site)
+    detect_once(page, "fi", 0.1)
+    translate(page, "Hello")
+    expect(page.locator("#source")).to_have_text("English (guessed)")
+
+
 @pytest.fixture
 def held_mirror(shared_data):
     """Its address, and the event that its models wait for."""
@@ -93,3 +106,7 @@ def test_a_first_download_shows_as_such(page, held_mirror, tmp_path):
         expect(page.locator("#heatmap table")).to_be_visible()
         page.click("#target")
         expect(page.get_by_role("option", name="Portuguese").last).not_to_have_class("absent")
+
+        detect_once(page, "pt", 0.3)
+        page.get_by_role("option", name="English").click()
+        expect(notice).to_contain_text("This may be Portuguese.")  # and it fetches nothing yet

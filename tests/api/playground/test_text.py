@@ -62,7 +62,7 @@ def test_a_long_paste_shows_progress_and_nothing_stale(page, site):
     for part in stale:
         expect(part).to_be_visible()
 
-    page.fill("#text", slow_text(600)[:20_000])
+    page.fill("#text", slow_text(600).replace("\n", " ")[:20_000])
     assert not any(part.is_visible() for part in stale)
     assert say("dog") not in page.text_content("#translation")
     expect(page.locator("#translation")).to_contain_text(say("house 1."))

@@ -8,9 +8,15 @@ import { picture } from "./picture.js";
 import { saved } from "./saved.js";
 import { Latest } from "./tasks.js";
 
-const KINDS = { alignment: "Word alignment", cross: "Cross-attention", encoder: "Encoder self-attention", decoder: "Decoder self-attention" };
+const KINDS = {
+  alignment: "Word alignment",
+  cross: "Cross-attention",
+  encoder: "Encoder self-attention",
+  decoder: "Decoder self-attention",
+};
 
-const shorten = (text, length) => (Array.from(text).length > length ? `${Array.from(text).slice(0, length).join("")}…` : text);
+const shorten = (text, length) =>
+  Array.from(text).length > length ? `${Array.from(text).slice(0, length).join("")}…` : text;
 const numbers = (count) => Array.from({ length: count }, (_, i) => [i, i]);
 const labels = (tokens) => tokens.map((token) => token.replaceAll("▁", "␣"));
 
@@ -34,7 +40,10 @@ export class AttentionPanel {
     this.translation = translation?.answer.models.length ? translation : null;
     const sentences = this.translation?.sentences ?? [];
     const choices = sentences.map(({ source }, i) => [i, `${i + 1}. ${shorten(source, 40)}`]);
-    offer($("sentence"), choices.filter(([i]) => sentences[i].confidence !== null));
+    offer(
+      $("sentence"),
+      choices.filter(([i]) => sentences[i].confidence !== null),
+    );
     this.refresh();
   }
 
@@ -88,14 +97,19 @@ export class AttentionPanel {
     if (this.server.between(source, target)[0]?.models.length > 1) {
       return `${nameOf(source)} reaches ${nameOf(target)} through English, by two models, so no one map links the two texts. Translate into English to see the first.`;
     }
-    if (models.length > 1) return "This text is in several languages, each with a model of its own. Translate one of them alone to see its map.";
-    if (!$("sentence").length) return "The model’s output was not used for this text, so it has no map.";
+    if (models.length > 1)
+      return "This text is in several languages, each with a model of its own. Translate one of them alone to see its map.";
+    if (!$("sentence").length)
+      return "The model’s output was not used for this text, so it has no map.";
     return this.model?.heads ? null : "This model has no attention to show.";
   }
 
   offerSettings() {
     const { attention, encoder_layers, decoder_layers, heads } = this.model;
-    offer($("kind"), ["alignment", ...attention].map((kind) => [kind, KINDS[kind]]));
+    offer(
+      $("kind"),
+      ["alignment", ...attention].map((kind) => [kind, KINDS[kind]]),
+    );
     offer($("layer"), numbers($("kind").value === "encoder" ? encoder_layers : decoder_layers));
     offer($("head"), [["mean", "Mean"], ...numbers(heads)]);
     $("layer").parentNode.hidden = $("head").parentNode.hidden = $("kind").value === "alignment";
@@ -103,28 +117,42 @@ export class AttentionPanel {
 
   async fetch(sentence, signal) {
     const [kind, layer, head] = ["kind", "layer", "head"].map((id) => $(id).value);
-    const attention = kind === "alignment" || { kinds: [kind], layers: [+layer], heads: head === "mean" ? head : "all" };
+    const attention = kind === "alignment" || {
+      kinds: [kind],
+      layers: [+layer],
+      heads: head === "mean" ? head : "all",
+    };
     const how = sentence.target === sentence.first.target ? "examine" : "score";
-    const [read] = (await this.translation[how](this.client, sentence, { attention }, signal)).sentences;
-    if (!read?.attention) throw new Failure(422, "The model did not translate this sentence, so it has no map.");
+    const [read] = (await this.translation[how](this.client, sentence, { attention }, signal))
+      .sentences;
+    if (!read?.attention)
+      throw new Failure(422, "The model did not translate this sentence, so it has no map.");
     return {
-      weights: kind === "alignment" ? read.attention.cross[0][0] : read.attention[kind][0][+head || 0],
+      weights:
+        kind === "alignment" ? read.attention.cross[0][0] : read.attention[kind][0][+head || 0],
       rows: labels(kind === "encoder" ? read.source_tokens : read.target_tokens),
       columns: labels(kind === "decoder" ? read.decoder_tokens : read.source_tokens),
     };
   }
 
   async save() {
-    const [number, kind, layer, head] = ["sentence", "kind", "layer", "head"].map((id) => $(id).value);
+    const [number, kind, layer, head] = ["sentence", "kind", "layer", "head"].map(
+      (id) => $(id).value,
+    );
     const { source, target } = this.translation.answer;
-    const place = kind === "alignment" ? [] : [`layer ${layer}`, head === "mean" ? "mean of heads" : `head ${head}`];
+    const place =
+      kind === "alignment"
+        ? []
+        : [`layer ${layer}`, head === "mean" ? "mean of heads" : `head ${head}`];
     const caption = [
       [KINDS[kind], ...place].join(", "),
       `${this.model.name}, ${nameOf(source)} to ${nameOf(target)}`,
       `“${shorten(this.translation.sentences[number].source, 80)}”`,
       "Rows attend to columns. ␣ starts a word, and </s> ends the sentence.",
     ];
-    const name = ["attention", source, target, `sentence ${+number + 1}`, kind, ...place].join("-").replaceAll(" ", "-");
+    const name = ["attention", source, target, `sentence ${+number + 1}`, kind, ...place]
+      .join("-")
+      .replaceAll(" ", "-");
     download(await picture(this.heatMap.map, caption), `${name}.png`);
   }
 }

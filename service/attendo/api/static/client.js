@@ -78,7 +78,10 @@ export class Client {
     for await (const [name, data] of events(await this.send(path, options))) {
       options.signal.throwIfAborted();
       if (name === last) return data;
-      if (name === "error") throw [499, 503].includes(data.status) ? unreachable() : new Failure(data.status, data.detail);
+      if (name === "error")
+        throw [499, 503].includes(data.status)
+          ? unreachable()
+          : new Failure(data.status, data.detail);
       onData(data);
     }
     throw unreachable();
@@ -99,14 +102,15 @@ export class Client {
 /** Leaves out the fields that are undefined, as JSON does. */
 export function form(fields) {
   const data = new FormData();
-  for (const [name, value] of Object.entries(fields)) if (value !== undefined) data.append(name, value);
+  for (const [name, value] of Object.entries(fields))
+    if (value !== undefined) data.append(name, value);
   return data;
 }
 
 async function* events(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let lines = [""];
-  for (let chunk; !(chunk = await reader.read().catch(lostConnection)).done; ) {
+  for (let chunk; !(chunk = await reader.read().catch(lostConnection)).done;) {
     const [rest, ...more] = chunk.value.split("\n"); // only what is new, since a line may be a whole file
     lines = [...lines.slice(0, -1), lines.at(-1) + rest, ...more];
     while (lines.length > 3) {

@@ -4,7 +4,7 @@ import { downloading, nameOf } from "./phrases.js";
 import { AUTO } from "./server.js";
 
 const SAMPLE = 3000; // characters
-const NOISE = 0.25; // among 50 languages, "Hello" is Finnish at 0.11, and "The old" Turkish at 0.21
+const NOISE = 0.25; // among 50 languages, a lone word such as "Hello" gets less, right or wrong
 const LIKELY = 0.5; // below this, a detection is more often wrong than right
 const SURE = 0.85; // enough to question the person's own choice
 
@@ -22,7 +22,11 @@ export class Detection {
     this.isGuess = this.isAuto && this.hasWords && found.confidence < LIKELY;
     this.usual = languages.usualSources();
     // A word or two is more likely in a language that the person uses than in the one detected.
-    const instead = this.isGuess && found.confidence < NOISE && !this.usual.includes(found.language) && this.usual[0];
+    const instead =
+      this.isGuess &&
+      found.confidence < NOISE &&
+      !this.usual.includes(found.language) &&
+      this.usual[0];
     /** What to ask the server for. Left to detect, it finds each paragraph's language. */
     this.asked = instead || languages.source;
     this.source = this.asked === AUTO ? found.language : this.asked;
@@ -32,7 +36,10 @@ export class Detection {
   /** A notice, if it is better not to translate yet: first words would fetch one wrong model after another. */
   get question() {
     if (!this.mustDownload || !this.isGuess || this.usual.includes(this.source)) return null;
-    return { text: `This may be ${nameOf(this.source)}. Type on, or choose its language.`, action: this.fromFound };
+    return {
+      text: `This may be ${nameOf(this.source)}. Type on, or choose its language.`,
+      action: this.fromFound,
+    };
   }
 
   get noticeBefore() {
@@ -42,17 +49,24 @@ export class Detection {
   noticeAfter(answer) {
     const { found, languages, server } = this;
     const [source, target, other] = [answer.source, answer.target, found.language].map(nameOf);
+    const seems = `This text seems to be in ${target} already.`;
     if (this.isAuto) {
       if (answer.source !== answer.target || !this.hasWords) return null;
       const instead = languages.likelyTarget(answer.source);
-      const action = instead && [`Translate into ${nameOf(instead)}`, () => languages.choose("target", instead)];
-      return { text: `This text is already in ${target}.`, action };
+      const action = instead && [
+        `Translate into ${nameOf(instead)}`,
+        () => languages.choose("target", instead),
+      ];
+      return { text: this.isGuess ? seems : `This text is already in ${target}.`, action };
     }
     if (found.language === answer.source || found.confidence < SURE) return null;
     const isServed = server.languages("source").includes(found.language);
     const action = isServed && this.fromFound;
-    if (found.language === answer.target) return { text: `This text seems to be in ${target} already.`, action };
-    return { text: `This looks like ${other}, ${isServed ? `not ${source}` : "which this server does not translate"}.`, action };
+    if (found.language === answer.target) return { text: seems, action };
+    return {
+      text: `This looks like ${other}, ${isServed ? `not ${source}` : "which this server does not translate"}.`,
+      action,
+    };
   }
 
   get fromFound() {

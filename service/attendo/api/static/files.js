@@ -15,10 +15,14 @@ export class Files {
       $("file").value = "";
     });
     acceptDrops((files) => this.add(files));
-    this.ready = new Promise((resolve) => options.addEventListener("ready", resolve, { once: true }));
+    this.ready = new Promise((resolve) =>
+      options.addEventListener("ready", resolve, { once: true }),
+    );
     server.addEventListener("change", () => {
       $("file").accept = server.settings.extensions.join();
-      $("files-note").textContent = server.settings.store ? "" : "Download them before you leave this page.";
+      $("files-note").textContent = server.settings.store
+        ? ""
+        : "Download them before you leave this page.";
     });
     options.addEventListener("change", () => {
       for (const row of this.rows) if (row.needsKey) row.run();
@@ -65,8 +69,7 @@ class Row {
     this.part(".retry").addEventListener("click", () => this.run());
     this.part(".download").addEventListener("click", () => this.download());
     this.part(".remove").addEventListener("click", () => {
-      this.transfer.discard();
-      list.remove(this);
+      this.remove();
       $("upload").focus({ preventScroll: true });
     });
   }
@@ -79,13 +82,16 @@ class Row {
     const { client, server } = this.list;
     if (this.file) this.transfer?.discard();
     this.needsKey = false;
-    const report = (text, share) => this.show("working", `Into ${nameOf(this.target)} · ${text}`, share);
+    const report = (text, share) =>
+      this.show("working", `Into ${nameOf(this.target)} · ${text}`, share);
     const transfer = (this.transfer = new Transfer(client, server, report));
     this.show("working", "Waiting…");
     try {
       const fields = this.job ?? (await this.list.fields());
       this.target = fields.target;
-      this.finish(await (this.job ? transfer.follow(this.job.id) : transfer.start(this.file, fields)));
+      this.finish(
+        await (this.job ? transfer.follow(this.job.id) : transfer.start(this.file, fields)),
+      );
     } catch (error) {
       if (!transfer.signal.aborted) this.fail(error);
     }
@@ -94,8 +100,11 @@ class Row {
   finish(result) {
     const { source, target, warnings } = (this.result = result);
     const nothing = warnings.find(({ code }) => code === "nothing_to_translate");
-    if (nothing) return this.show("idle", reasonOf(nothing));
-    if (source === target) return this.show("unchanged", `This file is already in ${nameOf(target)}. Choose another language, and try again.`);
+    if (nothing) return this.show("empty", reasonOf(nothing));
+    if (source === target) {
+      const advice = "Choose another language, and try again.";
+      return this.show("unchanged", `This file is already in ${nameOf(target)}. ${advice}`);
+    }
 
     this.show("done", `${nameOf(source)} to ${nameOf(target)} · Done`);
     const items = warnings.map((warning) => {
@@ -111,22 +120,28 @@ class Row {
   fail(error) {
     this.needsKey = error.status === 401;
     if (this.needsKey) this.list.options.askForKey();
-    if (error.status === 404 && this.job) {
-      // It has expired, or belongs to another key.
-      return this.show("idle", "The server no longer has this file.");
-    }
-    this.show("failed", explain(error));
+    const isGone = error.status === 404 && this.transfer.id !== null;
+    if (isGone && this.job && !this.result)
+      this.remove(); // it has expired since the last visit
+    else this.show("failed", isGone ? "The server no longer has this file." : explain(error));
+  }
+
+  remove() {
+    this.transfer.discard();
+    this.list.remove(this);
   }
 
   async download() {
     try {
       download(...(await this.result.fetch()));
     } catch (error) {
-      if (error.passes) this.show("done", "The server is not ready. Try the download again shortly.");
+      if (error.passes)
+        this.show("done", "The server is not ready. Try the download again shortly.");
       else this.fail(error);
     }
   }
 
+  /** `state` is "working", "done", "failed", "unchanged" or "empty". */
   show(state, text, share) {
     const progress = this.part("progress");
     progress.hidden = state !== "working";
@@ -143,7 +158,12 @@ class Row {
 /** Anywhere on the page. Text that is dragged is left to the browser. */
 function acceptDrops(onDrop) {
   let depth = 0; // every element that is crossed is entered and left
-  const changes = { dragenter: () => depth + 1, dragover: () => depth, dragleave: () => depth - 1, drop: () => 0 };
+  const changes = {
+    dragenter: () => depth + 1,
+    dragover: () => depth,
+    dragleave: () => depth - 1,
+    drop: () => 0,
+  };
   for (const [name, change] of Object.entries(changes)) {
     window.addEventListener(name, (event) => {
       if (!event.dataTransfer.types.includes("Files")) return;

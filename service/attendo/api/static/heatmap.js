@@ -31,9 +31,16 @@ export class HeatMap {
       return made;
     };
     const head = element("tr", {}, element("td"), ...map.columns.map(label));
-    const rows = map.weights.map((weights, row) => element("tr", {}, label(map.rows[row]), ...weights.map(cell)));
+    const rows = map.weights.map((weights, row) =>
+      element("tr", {}, label(map.rows[row]), ...weights.map(cell)),
+    );
     // A screen reader is given the reading of each cell instead.
-    this.table = element("table", { ariaHidden: "true" }, element("thead", {}, head), element("tbody", {}, ...rows));
+    this.table = element(
+      "table",
+      { ariaHidden: "true" },
+      element("thead", {}, head),
+      element("tbody", {}, ...rows),
+    );
     this.box.replaceChildren(this.table);
     this.point(null);
   }
@@ -52,12 +59,21 @@ export class HeatMap {
     const quoted = (token) => element("bdi", {}, `“${token}”`);
     const { rows, columns, weights } = this.map;
     const value = element("b", {}, weights[row][column].toFixed(3));
-    this.reading.replaceChildren(quoted(rows[row]), " attends to ", quoted(columns[column]), ": ", value);
+    this.reading.replaceChildren(
+      quoted(rows[row]),
+      " attends to ",
+      quoted(columns[column]),
+      ": ",
+      value,
+    );
   }
 
   /** The columns' labels also stay when it is the page that scrolls. */
   holdLabels() {
-    this.table?.tHead.style.setProperty("--above", `${Math.max(0, -this.box.getBoundingClientRect().top)}px`);
+    this.table?.tHead.style.setProperty(
+      "--above",
+      `${Math.max(0, -this.box.getBoundingClientRect().top)}px`,
+    );
   }
 
   step(event) {

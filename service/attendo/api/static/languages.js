@@ -48,14 +48,19 @@ export class Languages extends EventTarget {
 
   /** One that the person has used or reads. Most text that is pasted is English, so that comes last. */
   likelyTarget(source) {
-    const read = navigator.languages.map((tag) => tag.split("-")[0]).filter((language) => language !== "en");
+    const read = navigator.languages
+      .map((tag) => tag.split("-")[0])
+      .filter((language) => language !== "en");
     const used = [...this.recent.target, ...this.recent.source];
     const usual = source === AUTO ? ["de", "en"] : ["en", "de"];
-    return [...used, ...read, ...usual, ...this.server.languages("target")].find((target) => this.server.serves(source, target));
+    return [...used, ...read, ...usual, ...this.server.languages("target")].find((target) =>
+      this.server.serves(source, target),
+    );
   }
 
   pick(side) {
-    const pairWith = (language) => (side === "source" ? [language, this.target] : [this.from ?? AUTO, language]);
+    const pairWith = (language) =>
+      side === "source" ? [language, this.target] : [this.from ?? AUTO, language];
     this.picker.open({
       title: SIDES[side],
       all: this.offered(side),
@@ -70,7 +75,8 @@ export class Languages extends EventTarget {
   choose(side, language) {
     const { server } = this;
     let { source, target } = { ...this, [side]: language };
-    if (source === target && server.serves(this.target, this.source)) [source, target] = [this.target, this.source];
+    if (source === target && server.serves(this.target, this.source))
+      [source, target] = [this.target, this.source];
     else if (!server.serves(source, target)) {
       if (side === "source") target = this.likelyTarget(source);
       else source = AUTO;
@@ -109,14 +115,27 @@ export class Languages extends EventTarget {
     if (!this.server.pairs.length) return;
     for (const side in SIDES) {
       const how = this.isGuess ? "guessed" : "detected";
-      const name = this[side] === AUTO && this.detected ? `${nameOf(this.detected)} (${how})` : nameOf(this[side]);
-      Object.assign($(side), { textContent: name, ariaLabel: `${SIDES[side]}: ${name}`, disabled: false });
-      const others = [...(side === "source" ? [AUTO] : []), ...this.recentOn(side)].filter((each) => each !== this[side]);
-      $(`recent-${side}`).replaceChildren(...others.map((language) => this.shortcut(side, language)));
+      const name =
+        this[side] === AUTO && this.detected
+          ? `${nameOf(this.detected)} (${how})`
+          : nameOf(this[side]);
+      Object.assign($(side), {
+        textContent: name,
+        ariaLabel: `${SIDES[side]}: ${name}`,
+        disabled: false,
+      });
+      const others = [...(side === "source" ? [AUTO] : []), ...this.recentOn(side)].filter(
+        (each) => each !== this[side],
+      );
+      $(`recent-${side}`).replaceChildren(
+        ...others.map((language) => this.shortcut(side, language)),
+      );
     }
     $("swap").disabled = !this.server.serves(this.target, this.from);
     const isOneWay = $("swap").disabled && this.from && this.from !== this.target;
-    $("swap").title = isOneWay ? `This server does not translate ${nameOf(this.target)} into ${nameOf(this.from)}` : "Swap languages";
+    $("swap").title = isOneWay
+      ? `This server does not translate ${nameOf(this.target)} into ${nameOf(this.from)}`
+      : "Swap languages";
   }
 
   shortcut(side, language) {

@@ -18,7 +18,9 @@ export class Options extends EventTarget {
     super();
     Object.assign(this, { client, server });
     $("key").value = client.key = saved.get("key", "");
-    $("key").addEventListener("input", () => this.typingKey.run((signal) => this.takeKey(signal), reportError));
+    $("key").addEventListener("input", () =>
+      this.typingKey.run((signal) => this.takeKey(signal), reportError),
+    );
     for (const id of ["beam", "glossary"]) $(id).addEventListener("change", () => this.keep(id));
     $("add-glossary").addEventListener("click", () => $("glossary-file").click());
     $("glossary-file").addEventListener("change", () => this.addGlossary());
@@ -26,7 +28,10 @@ export class Options extends EventTarget {
 
   /** For a request. What the person has not chosen is left to the model. */
   get fields() {
-    return { beam_size: +$("beam").value || undefined, glossary_id: $("glossary").value || undefined };
+    return {
+      beam_size: +$("beam").value || undefined,
+      glossary_id: $("glossary").value || undefined,
+    };
   }
 
   /** Once the server's settings are known. */
@@ -68,7 +73,10 @@ export class Options extends EventTarget {
   listGlossaries(chosen = $("glossary").value || saved.get("glossary", "")) {
     const show = (glossaries) => {
       $("glossary-field").hidden = !glossaries;
-      const choices = (glossaries ?? []).map(({ id, name, entries }) => [id, `${name} (${count(entries, "term")})`]);
+      const choices = (glossaries ?? []).map(({ id, name, entries }) => [
+        id,
+        `${name} (${count(entries, "term")})`,
+      ]);
       offer($("glossary"), [["", "None"], ...choices], chosen);
     };
     if (!this.server.settings.store) return show(null);

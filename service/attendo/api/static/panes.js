@@ -16,7 +16,9 @@ export class Panes extends EventTarget {
 
   constructor() {
     super();
-    const wordAt = (event) => event && document.elementsFromPoint(event.clientX, event.clientY).find((e) => this.words.has(e));
+    const wordAt = (event) =>
+      event &&
+      document.elementsFromPoint(event.clientX, event.clientY).find((e) => this.words.has(e));
     for (const [side, scroller] of Object.entries(SCROLLERS)) {
       followPointer(scroller, (event) => this.light(wordAt(event)));
       scroller.addEventListener("scroll", () => this.scrollWith(side));
@@ -43,7 +45,8 @@ export class Panes extends EventTarget {
     this.drawn = new Map(translation.sentences.map((sentence) => [sentence, this.draw(sentence)]));
     for (const [side, pane] of Object.entries(PANES)) {
       const content = new DocumentFragment();
-      for (const [sentence, drawn] of this.drawn) content.append(sentence.before[side], drawn[side]);
+      for (const [sentence, drawn] of this.drawn)
+        content.append(sentence.before[side], drawn[side]);
       pane.replaceChildren(content, translation.after[side]);
     }
     PANES.target.classList.remove("outdated");
@@ -63,8 +66,13 @@ export class Panes extends EventTarget {
     for (const side in PANES) {
       drawn[side] = element("span", { className: "sentence" });
       drawn[side].classList.toggle("selected", sentence === this.selected);
-      words[side] = fill(drawn[side], sentence[side], sentence.links.map((link) => link[side]));
-      for (const word of words[side].values()) this.words.set(word, { sentence, side, partners: [] });
+      words[side] = fill(
+        drawn[side],
+        sentence[side],
+        sentence.links.map((link) => link[side]),
+      );
+      for (const word of words[side].values())
+        this.words.set(word, { sentence, side, partners: [] });
     }
     for (const link of sentence.links) {
       const [from, to] = [words.source.get(link.source[0]), words.target.get(link.target[0])];
@@ -79,8 +87,12 @@ export class Panes extends EventTarget {
   }
 
   select(sentence) {
-    for (const [each, isOn] of [[this.selected, false], [sentence, true]]) {
-      for (const part of Object.values(this.drawn.get(each) ?? {})) part.classList.toggle("selected", isOn);
+    for (const [each, isOn] of [
+      [this.selected, false],
+      [sentence, true],
+    ]) {
+      for (const part of Object.values(this.drawn.get(each) ?? {}))
+        part.classList.toggle("selected", isOn);
     }
     this.selected = sentence;
   }
@@ -120,7 +132,7 @@ export class Panes extends EventTarget {
 
   wordAtCaret() {
     const walker = document.createTreeWalker(PANES.source, NodeFilter.SHOW_TEXT);
-    for (let left = $("text").selectionStart; left >= 0 && walker.nextNode(); ) {
+    for (let left = $("text").selectionStart; left >= 0 && walker.nextNode();) {
       const { length, parentNode } = walker.currentNode;
       left -= length;
       if (left <= 0 && this.words.has(parentNode)) return parentNode;
@@ -129,16 +141,20 @@ export class Panes extends EventTarget {
 
   step(event) {
     const sentences = [...this.drawn.keys()];
-    if (!sentences.length || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!sentences.length || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey)
+      return;
     const forward = PANES.target.matches(":dir(rtl)") ? -1 : 1;
     const byWord = { ArrowRight: forward, ArrowLeft: -forward }[event.key];
     const bySentence = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const next = (all, current, move) => (all.includes(current) ? (all[all.indexOf(current) + move] ?? current) : all[0]);
+    const next = (all, current, move) =>
+      all.includes(current) ? (all[all.indexOf(current) + move] ?? current) : all[0];
 
     if (byWord) {
       const within = this.drawn.get(this.selected)?.target;
       const current = this.lit.find((word) => PANES.target.contains(word));
-      const word = (!current && within?.firstElementChild) || next([...PANES.target.querySelectorAll(".word")], current, byWord);
+      const word =
+        (!current && within?.firstElementChild) ||
+        next([...PANES.target.querySelectorAll(".word")], current, byWord);
       if (!word) return;
       this.bring(word, "target");
       this.light(word);
@@ -161,7 +177,10 @@ function fill(parent, text, spans) {
   let done = 0;
   for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
     if (words.has(start)) continue;
-    words.set(start, element("span", { className: "word" }, characters.slice(Math.max(start, done), end).join("")));
+    words.set(
+      start,
+      element("span", { className: "word" }, characters.slice(Math.max(start, done), end).join("")),
+    );
     parent.append(characters.slice(done, start).join(""), words.get(start));
     done = Math.max(done, end);
   }

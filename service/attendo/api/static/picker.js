@@ -8,10 +8,13 @@ const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase(
 
 /** 0 for the best match, and -1 for none. A language is found by its tag, its English name or its own. */
 function rank(language, query) {
-  const own = language === AUTO ? "" : new Intl.DisplayNames([language], { type: "language" }).of(language);
+  const own =
+    language === AUTO ? "" : new Intl.DisplayNames([language], { type: "language" }).of(language);
   const names = [nameOf(language), own].map(fold);
   const starts = names.map((name) => name.startsWith(query));
-  return [fold(language) === query, ...starts, names.some((name) => name.includes(query))].indexOf(true);
+  return [fold(language) === query, ...starts, names.some((name) => name.includes(query))].indexOf(
+    true,
+  );
 }
 
 export class Picker {
@@ -34,10 +37,16 @@ export class Picker {
   list() {
     const { all, recent } = this.choice;
     const query = fold($("search").value);
-    const sorted = all.toSorted((a, b) => (b === AUTO) - (a === AUTO) || nameOf(a).localeCompare(nameOf(b)));
+    const sorted = all.toSorted(
+      (a, b) => (b === AUTO) - (a === AUTO) || nameOf(a).localeCompare(nameOf(b)),
+    );
     const ranks = query && new Map(sorted.map((language) => [language, rank(language, query)]));
     const groups = query
-      ? { Matches: sorted.filter((each) => ranks.get(each) >= 0).sort((a, b) => ranks.get(a) - ranks.get(b)) }
+      ? {
+          Matches: sorted
+            .filter((each) => ranks.get(each) >= 0)
+            .sort((a, b) => ranks.get(a) - ranks.get(b)),
+        }
       : { Recent: recent, "All languages": sorted };
     const filled = Object.entries(groups).filter(([, languages]) => languages.length);
     $("choices").replaceChildren(...filled.map((group) => this.group(...group)));
@@ -45,18 +54,29 @@ export class Picker {
     this.options = [...$("choices").querySelectorAll("[role=option]")];
     this.options.forEach((option, index) => (option.id = `choice-${index}`));
     this.activate(0);
-    const legend = $("choices").querySelector(".absent") ? "↓ Its model is downloaded on first use." : "";
+    const legend = $("choices").querySelector(".absent")
+      ? "↓ Its model is downloaded on first use."
+      : "";
     $("picker-note").textContent = filled.length ? legend : "This server has no such language.";
   }
 
   group(title, languages) {
     const heading = element("div", { className: "heading note", ariaHidden: "true" }, title);
-    return element("div", { role: "group", ariaLabel: title }, heading, ...languages.map((each) => this.option(each)));
+    return element(
+      "div",
+      { role: "group", ariaLabel: title },
+      heading,
+      ...languages.map((each) => this.option(each)),
+    );
   }
 
   option(language) {
     const { current, isAbsent, onChoose } = this.choice;
-    const option = element("div", { role: "option", ariaSelected: language === current }, nameOf(language));
+    const option = element(
+      "div",
+      { role: "option", ariaSelected: language === current },
+      nameOf(language),
+    );
     option.classList.toggle("absent", isAbsent(language));
     option.addEventListener("click", () => {
       $("picker").close();

@@ -17,11 +17,15 @@ export function picture({ weights, rows, columns }, caption) {
   const canvas = element("canvas");
   const pen = canvas.getContext("2d");
   pen.font = FONT;
-  const widest = (texts) => Math.ceil(Math.max(...texts.map((text) => pen.measureText(text).width)));
+  const widest = (texts) =>
+    Math.ceil(Math.max(...texts.map((text) => pen.measureText(text).width)));
   const left = MARGIN + widest(rows) + GAP;
   const top = MARGIN + caption.length * LINE + widest(columns) + 2 * GAP;
   const right = left + columns.length * CELL;
-  const size = [Math.max(right + LEGEND, MARGIN + widest(caption)) + MARGIN, top + rows.length * CELL + MARGIN];
+  const size = [
+    Math.max(right + LEGEND, MARGIN + widest(caption)) + MARGIN,
+    top + rows.length * CELL + MARGIN,
+  ];
   [canvas.width, canvas.height] = size.map((length) => length * SCALE);
   pen.scale(SCALE, SCALE);
   pen.fillStyle = PAPER;
@@ -32,11 +36,21 @@ export function picture({ weights, rows, columns }, caption) {
     pen.globalAlpha = shadeOf(weight);
     pen.fillRect(...box);
   };
-  weights.forEach((line, row) => line.forEach((w, column) => shade(w, left + column * CELL, top + row * CELL, CELL - 1, CELL - 1)));
+  weights.forEach((line, row) =>
+    line.forEach((w, column) =>
+      shade(w, left + column * CELL, top + row * CELL, CELL - 1, CELL - 1),
+    ),
+  );
   const legend = Math.min(rows.length * CELL, 160);
   for (let y = 0; y < legend; y++) shade(1 - y / legend, right + 20, top + y, 12, 1);
 
-  Object.assign(pen, { globalAlpha: 1, fillStyle: INK, font: FONT, textBaseline: "middle", direction: "ltr" });
+  Object.assign(pen, {
+    globalAlpha: 1,
+    fillStyle: INK,
+    font: FONT,
+    textBaseline: "middle",
+    direction: "ltr",
+  });
   const write = (text, x, y, { align = "left", angle = 0 } = {}) => {
     pen.save();
     pen.translate(x, y);
@@ -49,6 +63,7 @@ export function picture({ weights, rows, columns }, caption) {
   caption.forEach((line, i) => write(line, MARGIN, MARGIN + (i + 0.5) * LINE));
   rows.forEach((text, i) => write(text, left - GAP, top + middle(i), { align: "right" }));
   columns.forEach((text, i) => write(text, left + middle(i), top - GAP, { angle: -Math.PI / 2 }));
-  for (const weight of [1, 0.5, 0]) write(weight, right + 38, top + 5 + (1 - weight) * (legend - 10));
+  for (const weight of [1, 0.5, 0])
+    write(weight, right + 38, top + 5 + (1 - weight) * (legend - 10));
   return new Promise((resolve) => canvas.toBlob(resolve));
 }

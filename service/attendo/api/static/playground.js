@@ -26,7 +26,11 @@ function listDoubts() {
   const doubtful = translator.translation?.sentences.filter(({ reasons }) => reasons.length) ?? [];
   const items = doubtful.map((sentence) => {
     const parts = warningParts(sentence.target, sentence.reasons.join(" "));
-    return element("li", {}, element("button", { className: "warning", onclick: () => reword(sentence) }, ...parts));
+    return element(
+      "li",
+      {},
+      element("button", { className: "warning", onclick: () => reword(sentence) }, ...parts),
+    );
   });
   $("doubt-list").replaceChildren(...items);
   $("doubts").hidden = !items.length;
@@ -60,7 +64,9 @@ translator.addEventListener("change", () => {
 panes.addEventListener("click", ({ detail }) => showWordings(detail));
 panes.addEventListener("step", ({ detail }) => detail !== wordings.sentence && wordings.close());
 panes.addEventListener("enter", ({ detail }) => reword(detail));
-$("reword").addEventListener("click", () => reword(panes.selected ?? translator.translation.sentences[0]));
+$("reword").addEventListener("click", () =>
+  reword(panes.selected ?? translator.translation.sentences[0]),
+);
 wordings.addEventListener("change", ({ detail }) => {
   if (!translator.translation?.sentences.includes(detail)) return;
   panes.redraw(detail);

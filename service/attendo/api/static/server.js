@@ -27,7 +27,9 @@ export class Server extends EventTarget {
 
   /** One pair or none, or for a source that is yet to be detected, all that it may turn out to be. */
   between(source, target) {
-    return this.pairs.filter((pair) => pair.target === target && [AUTO, pair.source].includes(source));
+    return this.pairs.filter(
+      (pair) => pair.target === target && [AUTO, pair.source].includes(source),
+    );
   }
 
   serves(source, target) {
@@ -46,6 +48,8 @@ export class Server extends EventTarget {
 
   /** A model without attention refuses to. */
   canAlign(source, target) {
-    return this.between(source, target).every(({ models }) => models.every((name) => this.model(name)?.heads !== 0));
+    return this.between(source, target).every(({ models }) =>
+      models.every((name) => this.model(name)?.heads !== 0),
+    );
   }
 }

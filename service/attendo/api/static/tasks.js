@@ -1,7 +1,9 @@
 // Work that takes a while, and may be overtaken.
 
 export function pause(milliseconds, signal) {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds)).then(() => signal?.throwIfAborted());
+  return new Promise((resolve) => setTimeout(resolve, milliseconds)).then(() =>
+    signal?.throwIfAborted(),
+  );
 }
 
 /** Runs one piece of work at a time. Starting another cancels it, and it then fails silently. */

@@ -35,12 +35,21 @@ export class Transfer {
   async upload(file, fields) {
     const { client, server, signal } = this;
     if (file.size > server.settings.max_file_bytes) {
-      throw new Failure(413, `This file is over the limit of ${+(server.settings.max_file_bytes / 2 ** 20).toPrecision(3)} MB.`);
+      throw new Failure(
+        413,
+        `This file is over the limit of ${+(server.settings.max_file_bytes / 2 ** 20).toPrecision(3)} MB.`,
+      );
     }
     // Or sending it would fail just as a lost connection does, and be tried for ever.
-    await file.slice(0, 1).arrayBuffer().catch(() => {
-      throw new Failure(400, "This cannot be read. It is a folder, or has changed since it was chosen.");
-    });
+    await file
+      .slice(0, 1)
+      .arrayBuffer()
+      .catch(() => {
+        throw new Failure(
+          400,
+          "This cannot be read. It is a folder, or has changed since it was chosen.",
+        );
+      });
     const { source, target } = fields;
     this.report(server.mustDownload(source, target) ? downloading(source, target) : "Uploading…");
     const options = { body: form({ file, ...fields }), signal };
@@ -52,7 +61,9 @@ export class Transfer {
         if (![501, 503].includes(error.status)) throw error; // translating needs no store
       }
     }
-    const { content, ...result } = await client.stream("v1/files/stream", options, "file", (data) => this.advance(data));
+    const { content, ...result } = await client.stream("v1/files/stream", options, "file", (data) =>
+      this.advance(data),
+    );
     const blob = new Blob([bytesOf(content)], { type: result.media_type });
     return { ...result, fetch: async () => [blob, result.name] };
   }
@@ -74,7 +85,10 @@ export class Transfer {
   async discard() {
     this.controller.abort();
     if (!this.id) return;
-    saved.set("jobs", savedJobs().filter(({ id }) => id !== this.id));
+    saved.set(
+      "jobs",
+      savedJobs().filter(({ id }) => id !== this.id),
+    );
     const remove = () => this.client.send(`v1/jobs/${this.id}`, { method: "DELETE" });
     await persist(remove, null, () => {}).catch(() => {}); // it has expired, or will
   }

@@ -35,7 +35,8 @@ export class Translator extends EventTarget {
       $("text").focus();
       this.translate();
     });
-    for (const part of [languages, options]) part.addEventListener("change", () => this.translate());
+    for (const part of [languages, options])
+      part.addEventListener("change", () => this.translate());
     languages.addEventListener("swap", () => this.swapTexts());
   }
 
@@ -46,9 +47,10 @@ export class Translator extends EventTarget {
 
   /** Swapping back gives the person's own text, not a translation of its translation. */
   swapTexts() {
-    const back = this.swapped?.to === this.text ? this.swapped.from : null;
-    const to = back ?? this.translation?.text ?? this.text;
-    this.swapped = back === null ? { from: this.text, to } : null;
+    const { from, target } = this.languages;
+    const isBack = this.swapped?.to === this.text && this.swapped.language === target;
+    const to = isBack ? this.swapped.text : (this.translation?.text ?? this.text);
+    this.swapped = isBack ? null : { text: this.text, language: from, to };
     $("text").value = to;
   }
 
@@ -88,10 +90,16 @@ export class Translator extends EventTarget {
       this.isInformed = true;
     }
     const { request } = this;
-    if (server.settings.locked && !client.key) return this.stop({ text: "This server needs an API key. Enter yours at the top of the page." });
+    if (server.settings.locked && !client.key)
+      return this.stop({
+        text: "This server needs an API key. Enter yours at the top of the page.",
+      });
     if (Array.from(request.text).length > server.settings.max_characters) {
       const limit = count(server.settings.max_characters, "character");
-      return this.stop({ text: `This text is over the limit of ${limit}. Shorten it, or translate it as a file.`, failed: true });
+      return this.stop({
+        text: `This text is over the limit of ${limit}. Shorten it, or translate it as a file.`,
+        failed: true,
+      });
     }
     if (!request.text.trim()) {
       if (server.settings.locked) await client.json("v1/usage", { signal }); // only to try the key
@@ -106,8 +114,10 @@ export class Translator extends EventTarget {
     request.source = detection.asked;
     const alignment = server.canAlign(detection.source, request.target);
     const answer = await this.stream({ ...request, sentences: true, alignment }, signal);
-    if (detection.mustDownload || !answer.models.every((name) => server.model(name))) await server.refresh(signal);
-    if (detection.isAuto) this.languages.showDetected(detection.hasWords ? answer.source : null, detection.isGuess);
+    if (detection.mustDownload || !answer.models.every((name) => server.model(name)))
+      await server.refresh(signal);
+    if (detection.isAuto)
+      this.languages.showDetected(detection.hasWords ? answer.source : null, detection.isGuess);
     notify($("notice"), detection.noticeAfter(answer));
     this.publish(new Translation(request, answer));
     this.showBusy(false);
@@ -115,30 +125,34 @@ export class Translator extends EventTarget {
 
   stream(body, signal) {
     const isShown = !$("translation").textContent; // or else an outdated one stays until the end
-    const expected = Array.from(SENTENCES.segment(body.text)).filter(({ segment }) => segment.trim()).length;
+    const pieces = Array.from(SENTENCES.segment(body.text), ({ segment }) => segment);
+    const expected = pieces.filter((piece) => piece.trim()).length;
     let received = 0;
-    return this.client.stream("v1/translate/stream", { body, signal }, "translation", ({ text }) => {
+    const onSentence = ({ text }) => {
       if (isShown) $("translation").append(text);
       if (!received++) notify($("notice"), null);
       if (body.text.length < LONG) return;
       $("progress").value = Math.min(0.99, received / expected);
       $("status").textContent = `Translating… ${percent($("progress").value)}`;
-    });
+    };
+    return this.client.stream("v1/translate/stream", { body, signal }, "translation", onSentence);
   }
 
   fail(error) {
     this.isInformed = false; // the page may have asked for what the server no longer has
-    const notice = { text: explain(error), failed: true };
-    if (error.status === 401) {
-      this.options.askForKey();
-      if (this.client.key) notice.text = "This API key is not accepted. Check it at the top of the page.";
-    } else if (this.request.glossary_id && (error.status === 404 || error.message.startsWith("The glossary"))) {
-      notice.text = error.status === 404 ? "The chosen glossary is gone from the server." : notice.text;
-      notice.action = ["Translate without it", () => this.options.dropGlossary()];
-    } else if (error.status >= 500) {
-      notice.action = ["Try again", () => this.translate()];
-    }
-    this.stop(notice);
+    if (error.status === 401) this.options.askForKey();
+    this.stop({ text: explain(error), failed: true, ...this.remedy(error) });
+  }
+
+  /** A better text for the notice, or an action, where the page knows of one. */
+  remedy({ status, message }) {
+    const without = ["Translate without it", () => this.options.dropGlossary()];
+    if (status === 401 && this.client.key)
+      return { text: "This API key is not accepted. Check it at the top of the page." };
+    if (status === 404 && this.request.glossary_id)
+      return { text: "The chosen glossary is gone from the server.", action: without };
+    if (message.startsWith("The glossary")) return { action: without };
+    return status >= 500 ? { action: ["Try again", () => this.translate()] } : {};
   }
 
   /** With no translation. */
@@ -156,7 +170,7 @@ export class Translator extends EventTarget {
     $("progress").hidden = !(isBusy && (isSlow || this.text.length >= LONG));
     $("progress").removeAttribute("value");
     $("status").textContent = isBusy ? "Translating…" : summary;
-    $("status").title = answer?.models.join(" → ") ?? "";
+    $("models").textContent = answer?.models.join(" → ") ?? "";
   }
 
   publish(translation) {

@@ -14,7 +14,9 @@ function markChanges(text, original) {
   let previous = "";
   return wordsOf(text).map((word) => {
     if (!word.trim()) return word;
-    const isSame = old.some((each, i) => each === word && (old[i - 1] === previous || !old.includes(previous)));
+    const isSame = old.some(
+      (each, i) => each === word && (old[i - 1] === previous || !old.includes(previous)),
+    );
     previous = word;
     return isSame ? word : element("b", {}, word);
   });
@@ -30,7 +32,8 @@ export class Wordings extends EventTarget {
     Object.assign(this, { client, server });
     $("close-wordings").addEventListener("click", () => this.leave());
     $("wordings").addEventListener("keydown", (event) => {
-      if (event.key === "Escape" || (event.key === "Enter" && event.target.type === "radio")) this.leave();
+      if (event.key === "Escape" || (event.key === "Enter" && event.target.type === "radio"))
+        this.leave();
     });
   }
 
@@ -55,8 +58,11 @@ export class Wordings extends EventTarget {
     this.sentence = sentence;
     const list = (others) => {
       const texts = new Set([sentence.first.target, ...others, sentence.target]);
-      $("wording-list").replaceChildren(...Array.from(texts, (text) => this.choice(translation, sentence, text)));
-      $("wordings-note").textContent = texts.size > 1 ? "" : "The model has no other wording for this sentence.";
+      $("wording-list").replaceChildren(
+        ...Array.from(texts, (text) => this.choice(translation, sentence, text)),
+      );
+      $("wordings-note").textContent =
+        texts.size > 1 ? "" : "The model has no other wording for this sentence.";
     };
     $("wordings").hidden = false;
     $("wording-list").lang = translation.answer.target;
@@ -72,7 +78,9 @@ export class Wordings extends EventTarget {
       },
       (error) => {
         this.sentence = null;
-        $("wordings-note").textContent = error.passes ? "The server is not ready. Choose the sentence again." : explain(error);
+        $("wordings-note").textContent = error.passes
+          ? "The server is not ready. Choose the sentence again."
+          : explain(error);
       },
     );
   }
@@ -85,7 +93,12 @@ export class Wordings extends EventTarget {
   choice(translation, sentence, text) {
     const words = markChanges(text, sentence.first.target);
     const onchange = () => this.choose(translation, sentence, text);
-    const radio = element("input", { type: "radio", name: "wording", checked: text === sentence.target, onchange });
+    const radio = element("input", {
+      type: "radio",
+      name: "wording",
+      checked: text === sentence.target,
+      onchange,
+    });
     return element("label", { className: "wording" }, radio, element("bdi", {}, ...words));
   }
 
@@ -102,7 +115,9 @@ export class Wordings extends EventTarget {
     apply({ target, links: [], reasons });
 
     // Not every pair can be scored. Its words then stay unlinked.
-    const scored = await translation.score(this.client, sentence, { alignment: true }).catch(() => null);
+    const scored = await translation
+      .score(this.client, sentence, { alignment: true })
+      .catch(() => null);
     if (scored && sentence.target === target) apply({ target, links: scored.alignment, reasons });
   }
 }
