@@ -43,7 +43,7 @@ USUAL_LENGTH = 1.07
 
 SHORT = 0.72, 0.8, 0.87
 """Of the expected length: for a source of one clause, for one of several, and for a translation
-with fewer clauses than its source. With t5-small, about a tenth of all translations are so short."""
+with fewer clauses than its source. About a tenth of t5-small's translations are so short."""
 
 SEEN = 0.3
 """A source token with less attention than this, from all of the translation, is partly missed."""

@@ -9,6 +9,7 @@ to ask again in other words.
 """
 
 import math
+from itertools import accumulate
 
 from attendo.core.tokenizer import WORD_START
 from attendo.pipeline.prompt import Candidate, Prompt
@@ -31,12 +32,8 @@ def find_stray(prompt: Prompt, candidate: Candidate) -> int | None:
     if candidate.log_probability > math.log(SURE) * candidate.length:
         return None
 
-    words: list[list[int]] = []  # for each source token, its word's tokens
-    for token, piece in zip(source, model.source_tokenizer.pieces(source), strict=True):
-        word = words[-1] if words and piece.isalpha() else []
-        word.append(token)
-        words.append(word)
-
+    pieces = model.source_tokenizer.pieces(source)
+    word_of = list(accumulate(not piece.isalpha() for piece in pieces))  # "▁un" begins one
     target, lists = candidate.tokens[1], model.runner.sessions.shortlist
     looks = candidate.attention[:, : len(source)].argmax(axis=1).tolist()
     strays: dict[int, int] = {}
@@ -44,10 +41,13 @@ def find_stray(prompt: Prompt, candidate: Candidate) -> int | None:
     for token, piece, look in zip(
         target, model.target_tokenizer.pieces(target), looks, strict=True
     ):
-        word = words[look]
-        if token >= FUNCTION_WORDS and (len(word) > 1 or word[0] >= COMMON_WORDS):
-            if any(token in lists[each].tolist() for each in word):
-                explained.add(id(word))
-            elif piece[0] == WORD_START and len(piece) > 3 and piece[1:].isalpha():
-                strays.setdefault(id(word), token)
+        if token < FUNCTION_WORDS:
+            continue
+        word = word_of[look]
+        parts = [part for part, owner in zip(source, word_of, strict=True) if owner == word]
+        is_common = len(parts) == 1 and parts[0] < COMMON_WORDS
+        if is_common or any(token in lists[part].tolist() for part in parts):
+            explained.add(word)
+        elif piece[0] == WORD_START and len(piece) > 3 and piece[1:].isalpha():
+            strays.setdefault(word, token)
     return next((token for word, token in strays.items() if word not in explained), None)

@@ -2,8 +2,10 @@
 
 import math
 import threading
+from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -48,63 +50,79 @@ class Detection(NamedTuple):
 
 def detect(text: str, expected: Collection[str]) -> Detection:
     """The main language. Short or ambiguous text is taken to be in an `expected` one."""
-    lines = [line for line in text.splitlines() if line]
-    return detect_paragraphs(lines[:: len(lines) // MOST_PARAGRAPHS + 1], expected)[0]
+    return _main_language(text.splitlines(), frozenset(expected))
 
 
 def detect_paragraphs(
     paragraphs: Sequence[str], expected: Collection[str]
 ) -> tuple[Detection, list[Detection]]:
     """The main language, and each paragraph's, which is the same unless it clearly differs."""
-    samples = list(map(_sample, paragraphs))
-    if not any(samples):
-        nothing = Detection("en" if "en" in expected else min(expected), 0.0)
-        return nothing, [nothing] * len(samples)
     served = frozenset(expected)
-    names, _ = _languages(served)
-    model = _load()
+    main = _main_language(paragraphs, served)
+    found = [main] * len(paragraphs)
+    if len(paragraphs) == 1 or not main.confidence:
+        return main, found
 
-    def odds(sample: str) -> NDArray[np.float32]:
-        scores = model.scores(sample) + _languages(served, brief=len(sample) < BRIEF)[1]
-        weights: NDArray[np.float32] = np.exp(scores - scores.max())
-        weights /= weights.sum()
-        return weights
+    for index, paragraph in enumerate(paragraphs):
+        if (
+            _size(paragraph) >= SHORTEST_SWITCH
+            and _size(text := _sample(paragraph)) >= SHORTEST_SWITCH
+        ):
+            odds = _Odds(text, served)
+            if odds.best.confidence > max(DOUBTFUL, SWITCH_ODDS * odds.of(main.language)):
+                found[index] = odds.best
 
-    def detection(sample: str, chances: NDArray[np.float32]) -> Detection:
-        best = names[chances.argmax()]
-        return Detection(_with_script(best, sample), min(1, float(chances[names == best].sum())))
-
-    if len(samples) == 1:
-        only = detection(samples[0], odds(samples[0]))
-        return only, [only]
-
-    chances = {sample: odds(sample) for sample in set(samples) if sample}
-    votes = np.zeros(len(names), np.float32)
-    for sample, paragraph in zip(samples, paragraphs, strict=True):
-        if sample:
-            votes += chances[sample] * len(paragraph.encode(errors="replace"))
-    leading = names == names[votes.argmax()]
-    others = {
-        sample: detection(sample, each)
-        for sample, each in chances.items()
-        if len(sample.encode(errors="replace")) >= SHORTEST_SWITCH
-        and float(each.max()) > max(DOUBTFUL, SWITCH_ODDS * float(each[leading].sum()))
-    }
-    # Many short lines say more together than each does alone.
-    rest = _excerpt(" ".join(sample for sample in samples if sample and sample not in others))
-    main = detection(rest, odds(rest)) if rest else next(iter(others.values()))
-
-    found = [others.get(sample, main) for sample in samples]
     # A short line, such as a greeting, goes with a clear neighbour whose language suits it better.
-    for step in (1, -1):
-        for index in range(1, len(samples))[::step] if others else ():
-            near, far = (index - 1, index)[::step]
-            if found[far] is main and found[near] is not main:
-                own = chances.get(samples[far])
-                theirs = names == found[near].language.removesuffix("-Hant")
-                if own is None or own[theirs].sum() > own[leading].sum():
-                    found[far] = found[near]
+    indices = range(len(found))
+    for near, far in chain(pairwise(indices), pairwise(reversed(indices))):
+        if found[far] is main and found[near] is not main:
+            own = _Odds(sample, served) if (sample := _sample(paragraphs[far])) else None
+            if own is None or own.of(found[near].language) > own.of(main.language):
+                found[far] = found[near]
     return main, found
+
+
+class _Odds:
+    """Each language's probability, for one sample."""
+
+    def __init__(self, sample: str, served: frozenset[str]) -> None:
+        self._names, priors = _languages(served, brief=len(sample) < BRIEF)
+        scores = _load().scores(sample) + priors
+        self._weights = np.exp(scores - scores.max())
+        language = str(self._names[scores.argmax()])
+        self.best = Detection(_with_script(language, sample), self.of(language))
+
+    def of(self, language: str) -> float:
+        weights = self._weights[self._names == language.removesuffix("-Hant")]
+        return min(1, float(weights.sum() / self._weights.sum()))
+
+
+def _main_language(paragraphs: Sequence[str], served: frozenset[str]) -> Detection:
+    """That of the most bytes. Many short lines say more together than each does alone."""
+    filled = [paragraph for paragraph in paragraphs if paragraph.strip()]
+    spread = filled[:: len(filled) // MOST_PARAGRAPHS + 1]
+    samples = [(sample, _size(each)) for each in spread if (sample := _sample(each))]
+    samples = samples or [(sample, 1) for sample in islice(filter(None, map(_sample, filled)), 1)]
+    if not samples:
+        return Detection("en" if "en" in served else min(served, default="en"), 0.0)
+    if len(samples) == 1:
+        return _Odds(samples[0][0], served).best
+    odds = [_Odds(sample, served) for sample, _ in samples]
+    votes: Counter[str] = Counter()
+    for each, (_, size) in zip(odds, samples, strict=True):
+        votes[each.best.language] += round(size * each.best.confidence)
+    ((leading, _),) = votes.most_common(1)
+    agreeing = (
+        sample
+        for each, (sample, _) in zip(odds, samples, strict=True)
+        if SWITCH_ODDS * each.of(leading) >= each.best.confidence
+    )
+    return _Odds(_excerpt(" ".join(agreeing)), served).best
+
+
+def _size(text: str) -> int:
+    """In bytes, which are fairer than characters to scripts that need few."""
+    return len(text.encode(errors="replace"))
 
 
 def _sample(paragraph: str) -> str:
@@ -124,7 +142,7 @@ def _excerpt(text: str, size: int = SAMPLE) -> str:
 def _with_script(language: str, text: str) -> str:
     """The two scripts' old encodings each lack the other's own characters."""
     if language != "zh":
-        return str(language)
+        return language
     simplified, traditional = (len(text.encode(codec, "ignore")) for codec in ("gb2312", "big5"))
     return "zh-Hant" if traditional > simplified else "zh"
 
