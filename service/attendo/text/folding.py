@@ -26,6 +26,7 @@ _RESPELT = regex.compile(r"[\p{Lo}\u0587\u200c\u200d\uff21-\uff5a\uff70\uff9e\uf
 """Matches Thai ำ, Armenian և, half-width ｶ and Persian's non-joiner, but not ² or ℓ."""
 
 _readable: WeakKeyDictionary[Tokenizer, set[str]] = WeakKeyDictionary()
+_letters: WeakKeyDictionary[Tokenizer, set[str]] = WeakKeyDictionary()
 
 
 def fold(text: str, tokenizer: Tokenizer) -> str:
@@ -50,9 +51,17 @@ def _is_readable(character: str, tokenizer: Tokenizer) -> bool:
     tokens = tokenizer.encode(character)
     if any(piece.startswith("<0x") for piece in tokenizer.pieces(tokens)):
         return False  # it is so rare that it is spelt in bytes, which a model garbles
+    if tokenizer.unknown_token in tokens and character.isalpha():
+        return character in _letters_in_pieces(tokenizer)  # M2M100 has ầ only within longer pieces
     if _RESPELT.match(character):
         return tokenizer.unknown_token not in tokens
     return tokenizer.reproduces(character)
+
+
+def _letters_in_pieces(tokenizer: Tokenizer) -> set[str]:
+    if tokenizer not in _letters:
+        _letters[tokenizer] = set("".join(tokenizer.pieces(tokenizer.commonest_first())))
+    return _letters[tokenizer]
 
 
 def compose(translation: str) -> str:

@@ -9,7 +9,7 @@ A model is shown a wrapped sentence on one line, and its translation is wrapped 
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import Literal, NamedTuple
 
 import regex
@@ -30,7 +30,7 @@ because people who wrap by hand leave lines ragged."""
 _BREAK = rf"(?>\r\n|[{LINE_BREAKS}])"
 _ANY_BREAKS = regex.compile(rf"[{LINE_BREAKS}]++")
 _BLANK_LINE = regex.compile(rf"{_BREAK}[ \t]*+{_BREAK}++")
-_LINE = regex.compile(rf"(?P<margin>[ \t>]*+)(?P<words>[^{LINE_BREAKS}]*+)(?:{_BREAK}|\Z)")
+_LINE = regex.compile(rf"(?P<margin>[ \xa0\t>]*+)(?P<words>[^{LINE_BREAKS}]*+)(?:{_BREAK}|\Z)")
 _ITEM = regex.compile(r"(?:[-*+•◦▪‣#]++|\(?\d{1,2}[.)])\s|[\p{P}\p{S}]++$")  # "- a", not "-5"
 _COLUMNS = regex.compile(r"\t|   |\|")
 _ENDS_SENTENCE = regex.compile(r"(?r)[.!?:…。！？؟।][\"”’»)]*+\Z")
@@ -91,10 +91,11 @@ def wrap_again(translation: str, original: str, sentence: Span, wraps: Sequence[
         for match in _WRAPPABLE.finditer(translation)
         if not any(match.start() in span for span in whole)
     ]
-    scale = len(translation) / (sentence.end - sentence.start)
+    extra = [wrap.end - wrap.start - 1 for wrap in wraps]  # each counts as one space
+    scale = len(translation) / (sentence.end - sentence.start - sum(extra))
     text, done = "", 0
-    for wrap in wraps[: len(places)]:
-        goal = (wrap.start - sentence.start) * scale
+    for wrap, passed in zip(wraps[: len(places)], accumulate(extra, initial=0), strict=False):
+        goal = (wrap.start - sentence.start - passed) * scale
         if later := [(abs(place.start - goal), place) for place in places if place.start > done]:
             _, place = min(later)
             text += translation[done : place.start] + original[wrap.start : wrap.end]

@@ -9,7 +9,7 @@ _OPENERS = {'"': '"', "“": "„", "”": "“", "»": "«", "«": "»", "」":
 _QUOTES = '"„“”«»「」'
 _OPENING, _CLOSING = "([{（［【", ")]}）］】"
 
-_QUOTE = re.compile(f"[{_QUOTES}]")
+_QUOTE = re.compile(rf"[{_QUOTES}](?![\u05d0-\u05ea]\b)")  # not that of a Hebrew abbreviation
 _BRACKET = re.compile(f"[{re.escape(_OPENING + _CLOSING)}]")
 _MARK = re.compile(f"[{re.escape(_QUOTES + _OPENING + _CLOSING)}]")
 _SINGLE_QUOTE = re.compile(r"(?<!\w)['‘’]|['’](?!\w)")  # not in "isn't". Models make them double
