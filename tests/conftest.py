@@ -106,14 +106,6 @@ def server(bundle):
         yield server
 
 
-@pytest.fixture(scope="session")
-def locked_server(bundle):
-    with Server(
-        "--model", bundle, environment={"ATTENDO_API_KEYS": "first-key,second-key"}
-    ) as server:
-        yield server
-
-
 @pytest.fixture
 def unremembering(bundle):
     """With no sentence cache, so that a scripted model is always asked."""
