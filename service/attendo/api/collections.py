@@ -176,7 +176,7 @@ def _router(plural: str, route: type[GuardedRoute]) -> APIRouter:
 exports = _router("memories", GuardedRoute)
 
 
-@exports.get("/{id}/tmx", **A_FILE)
+@exports.get("/{id}/tmx", response_class=Response, responses=A_FILE)
 async def export_tmx(id: str, http: Request) -> Response:
     """The whole memory as a TMX file."""
     service, owner = service_of(http), account_of(http).owner

@@ -25,12 +25,12 @@ LONGEST_PLACES = 2000
 
 PROGRESS_SECONDS = 0.2
 
-A_FILE: dict[str, Any] = {"response_class": Response, "responses": {200: {"content": {"*/*": {}}}}}
+A_FILE: dict[int | str, dict[str, Any]] = {200: {"content": {"*/*": {}}}}
 
 router = APIRouter(tags=["Translation"], route_class=UploadRoute, responses=WORK_FAILURES)
 
 
-@router.post("/v1/files", **A_FILE)
+@router.post("/v1/files", response_class=Response, responses=A_FILE)
 async def files(form: Annotated[UploadForm, MULTIPART], http: Request) -> Response:
     """Translate a file. The answer is the translated file.
 

@@ -42,7 +42,7 @@ async def read_job(id: str, http: Request) -> JobStatus:
     return await service_of(http).look_up(lambda store: store.jobs.status(owner, id))
 
 
-@router.get("/{id}/result", **A_FILE | {"responses": A_FILE["responses"] | documented(409)})
+@router.get("/{id}/result", response_class=Response, responses=A_FILE | documented(409))
 async def download_result(id: str, http: Request) -> Response:
     """The translated file, as `/v1/files` gives it."""
     status = await read_job(id, http)

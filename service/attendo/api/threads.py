@@ -11,10 +11,7 @@ T = TypeVar("T")
 
 
 class Threads:
-    """Unlike an executor's, these cannot hold up the exit, and a hand-over takes no lock.
-
-    With an executor, the hand-over was a third of a request's time outside the translator.
-    """
+    """Unlike an executor's, these cannot hold up the exit, and a hand-over takes no lock."""
 
     def __init__(self, most: int) -> None:
         self._most = most
