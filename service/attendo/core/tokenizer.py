@@ -1,7 +1,7 @@
 """Text to token ids and back."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from attendo.core.vocabulary import Vocabulary, open_splitter
 
@@ -19,10 +19,15 @@ class Tokenizer:
         self.unknown_token = vocabulary.unknown
         self._pieces = vocabulary.pieces
         self._special = frozenset(vocabulary.special)
-        self._ids = {p: i for i, p in enumerate(self._pieces) if p and i not in self._special}
+        own = self._splitter.id_to_piece(list(range(self._splitter.get_piece_size())))
+        self._same_ids = own == self._pieces
+        """The splitter's ids are the model's, so no piece has to be looked up."""
         self.reproduces = lru_cache(maxsize=8192)(self._reproduces)
 
     def encode(self, text: str) -> list[int]:
+        if self._same_ids:
+            tokens: list[int] = self._splitter.encode(text)
+            return tokens
         return self._tokens(self._splitter.encode(text, out_type=str))
 
     def locate(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
@@ -53,7 +58,14 @@ class Tokenizer:
         ranked = sorted(range(splitter.get_piece_size()), key=splitter.get_score, reverse=True)
         return [t for t in self._tokens(splitter.id_to_piece(ranked)) if t != self.unknown_token]
 
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {p: i for i, p in enumerate(self._pieces) if p and i not in self._special}
+
     def _tokens(self, pieces: list[str]) -> list[int]:
+        if self._same_ids:
+            tokens: list[int] = self._splitter.piece_to_id(pieces)
+            return tokens
         return [self._ids.get(piece, self.unknown_token) for piece in pieces]
 
     def _reproduces(self, character: str) -> bool:
