@@ -16,7 +16,7 @@ import numpy as np
 
 from attendo.core.tokenizer import WORD_START
 from attendo.engine.job import Job
-from attendo.pipeline.passes import alignment_weights, forward_pass
+from attendo.pipeline.passes import alignment_weights, log_probabilities
 from attendo.pipeline.prompt import Candidate, Prompt
 from attendo.text.checks import Fault
 from attendo.text.detection import detect
@@ -109,8 +109,7 @@ def _is_invented(prompt: Prompt, candidate: Candidate, job: Job) -> bool:
     text = setting.template.format(STOCK_SOURCE) if setting else STOCK_SOURCE
     stock = direction.frame.around(model.source_tokenizer.encode(text))
     with job.core():
-        states = forward_pass(direction, stock, target).states[-len(target) :]
-        unprompted = float(np.sum(model.runner.log_probabilities(states, target)))
+        unprompted = float(log_probabilities(direction, stock, target).sum())
     if candidate.log_probability - unprompted < LEAST_GAIN * len(target):
         return True
     # Only a model that writes several languages can slip into another of them.

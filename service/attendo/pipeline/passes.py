@@ -23,6 +23,15 @@ def forward_pass(
     return direction.model.runner.read(framed, [*direction.frame.before_target, *target[:-1]])
 
 
+def log_probabilities(
+    direction: ModelDirection, framed: Sequence[int], target: Sequence[int]
+) -> Array:
+    """Of each of `target`, its end token included."""
+    return direction.model.runner.score(
+        framed, [*direction.frame.before_target, *target[:-1]], target
+    )
+
+
 def alignment_weights(
     direction: ModelDirection, framed: Sequence[int], target: Sequence[int]
 ) -> Array:

@@ -10,6 +10,7 @@ from attendo.engine.runtime import Array
 from attendo.engine.search import Hypothesis
 from attendo.registry.served import ModelDirection
 from attendo.text import punctuation
+from attendo.text.additions import without_additions
 from attendo.text.amounts import Amounts, amounts_between
 from attendo.text.checks import Fault, find_faults
 from attendo.text.folding import compose, fold, unfold_copies
@@ -134,7 +135,7 @@ class Prompt:
                 faults.add(Fault.INVENTED)
         if self._added_stop:
             text = text.removesuffix(".")
-        text = punctuation.mend(source, text)
+        text = punctuation.mend(source, without_additions(source, text))
         if has_amounts := self._amounts.may_be_in(source):
             text = self._amounts.mend(source, text)
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from attendo.core.errors import InvalidRequest, TooLarge
 from attendo.engine.job import Job
 from attendo.pipeline import attention
-from attendo.pipeline.passes import forward_pass
+from attendo.pipeline.passes import log_probabilities
 from attendo.pipeline.prompt import Candidate
 from attendo.pipeline.results import word_pairs
 from attendo.pipeline.review import warning
@@ -54,10 +54,7 @@ class GivenPair:
     def score(self, request: ScoreRequest, job: Job) -> Translation:
         direction, (source, target) = self.direction, self.tokens
         with job.core():
-            reading = forward_pass(direction, source, target)
-            scores = direction.model.runner.log_probabilities(
-                reading.states[-len(target) :], target
-            )
+            scores = log_probabilities(direction, source, target)
         unreadable = (
             direction.model.source_tokenizer.unknown_token in source
             or direction.model.target_tokenizer.unknown_token in target
