@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.copying import say
-from tests.support.serving import PAIR, STUBBORN, eventually, metric, slow_text
+from tests.support.serving import PAIR, STUBBORN, eventually, metric, serving, slow_text
 
 TMX = """<tmx version="1.4"><header srclang="en"/><body><tu>
 <tuv xml:lang="en-US"><seg>Sign out</seg></tuv><tuv xml:lang="de"><seg>Zeichen &amp; aus</seg></tuv>
@@ -187,3 +187,11 @@ def test_without_a_store_its_routes_say_what_to_set(api):
         assert (refusal.status_code, "--database" in refusal.text) == (501, True)
     assert api.get("/v3/languages", params={"resource": "glossary"}).json() == []
     assert api.get("/v2/glossaries").json() == {"glossaries": []}
+
+
+def test_without_keys_nobody_can_list_anothers_job(copying_bundle, tmp_path):
+    with serving(copying_bundle, database=f"sqlite:///{tmp_path}/store.db") as client:
+        form = {"files": {"file": ("a.txt", "A secret.")}, "data": {"source": "en", "target": "de"}}
+        job = client.post("/v1/jobs", **form).json()
+        assert client.get("/v1/jobs").json() == {"jobs": []}
+        assert client.get(f"/v1/jobs/{job['id']}").status_code == 200

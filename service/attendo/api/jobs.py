@@ -11,6 +11,7 @@ from attendo.api.problems import STORE_FAILURES, documented
 from attendo.api.service import account_of, service_of
 from attendo.api.uploads import MULTIPART, Upload, UploadForm
 from attendo.engine.job import Job
+from attendo.store.accounts import ANYONE
 from attendo.store.records import JobStatus
 
 router = APIRouter(
@@ -30,8 +31,9 @@ async def create_job(form: Annotated[UploadForm, MULTIPART], http: Request) -> J
 
 @router.get("")
 async def list_jobs(http: Request) -> Jobs:
-    """The caller's jobs, oldest first."""
-    owner = account_of(http).owner
+    """The key's jobs, oldest first. Without keys none is listed: only its id opens a job."""
+    if (owner := account_of(http).owner) == ANYONE.owner:
+        return Jobs(jobs=[])
     return Jobs(jobs=await service_of(http).listing(lambda store: store.jobs.all(owner)))
 
 
