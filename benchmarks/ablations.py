@@ -113,20 +113,21 @@ def plot(by_length, path):
     figure.savefig(path)
 
 
-def main():
+def read_options():
     parser = data.parser(__doc__)
     parser.add_argument("--epochs", type=int, default=1)
     parser.add_argument("--output", default="docs/images/lengths.svg")
     parser.add_argument("--only", nargs="+", choices=VARIANTS, default=VARIANTS, metavar="MODEL")
     parser.add_argument("--seed", type=int, default=0, help="for the weights")
-    given = parser.parse_args()
-    torch.set_num_threads(1)
+    return parser.parse_args()
+
+
+def compare(given, splitter):
     pairs, by_length = read_multi30k(given.data, "train"), {}
-    with tempfile.TemporaryDirectory() as folder:
-        checkpoint = fresh_checkpoint(pairs, ("en", "de"), Options(**SMALL), Path(folder, "spm"))
-        direction = Direction.of(checkpoint, "en", "de")
-        examples = direction.examples(pairs)
-        test = direction.examples(read_multi30k(given.data, "test_2016_flickr"))
+    checkpoint = fresh_checkpoint(pairs, ("en", "de"), Options(**SMALL), splitter)
+    direction = Direction.of(checkpoint, "en", "de")
+    examples = direction.examples(pairs)
+    test = direction.examples(read_multi30k(given.data, "test_2016_flickr"))
     batches = [
         b for seed in range(given.epochs) for b in group(examples, SMALL["batch_tokens"], seed)
     ]
@@ -149,6 +150,12 @@ def main():
             ]
     if len(by_length) == len(PLOTTED):
         plot(by_length, given.output)
+
+
+def main():
+    torch.set_num_threads(1)
+    with tempfile.TemporaryDirectory() as folder:
+        compare(read_options(), Path(folder, "spm"))
 
 
 if __name__ == "__main__":
