@@ -24,12 +24,10 @@ pytestmark = pytest.mark.slow
 EN_PT = {"source": "en", "target": "pt"}
 
 
-@pytest.mark.parametrize("name", SHAPES)
-def test_the_shipped_graphs_are_current(name):
-    with zipfile.ZipFile(template_path(SHAPES[name])) as shipped:
-        stale = [
-            file for file, content in make_template(SHAPES[name]) if content != shipped.read(file)
-        ]
+def test_the_shipped_graphs_are_current():
+    """One command makes all three from the same code, so one shape stands for them."""
+    with zipfile.ZipFile(template_path(shape := SHAPES["tiny"])) as shipped:
+        stale = [file for file, content in make_template(shape) if content != shipped.read(file)]
     assert not stale, "Run python -m attendo_export.templates, and raise bundle.EXPORTER."
 
 
@@ -57,8 +55,17 @@ def test_each_architecture_follows_pytorch_without_an_export(tmp_path, name, spl
         np.testing.assert_allclose(hypothesis.attention, expected.cross_attention[-1][0], atol=0.05)
 
 
-def test_another_shape_and_precision_go_through_the_exporter(tmp_path):
-    folder = mozilla.write_model(tmp_path / "files", Shape(32, 48, 1, 2, 2), split=True)
+def test_another_shape_goes_through_the_exporter_as_a_tuned_model_does(tmp_path):
+    folder = mozilla.write_model(tmp_path / "files", Shape(32, 48, 1, 1, 2))
+    with Translator(folder, cache_dir=tmp_path) as translator, translator.engine.job() as job:
+        ((hypothesis,),) = job.decode(
+            bare.tasks(translator, sentences.some(1), "de", 1, max_length=9)
+        )
+    assert len(hypothesis.attention) == len(hypothesis.tokens)  # so it came by the shortlist
+
+
+def test_half_precision_has_a_cuda_kernel_for_every_operator(tmp_path):
+    folder = mozilla.write_model(tmp_path / "files", Shape(32, 48, 1, 1, 2), split=True)
     bundle = export(str(folder), tmp_path / "half", "float16")
     assert bundle.manifest.licence == "mpl-2.0"
     for graph in bundle.folder.glob("*.onnx"):

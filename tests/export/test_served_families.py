@@ -77,6 +77,7 @@ def test_tags_find_their_language(exported, tag, language):
 
 
 def says(model, text):
+    model.load()  # while it still computes what it was made with
     tokens = [*model.target_tokenizer.encode(text), model.manifest.end_token]
     forced = len(next(iter(model.manifest.targets.values())).before_target)
     script = ScriptedModel(lambda _, written: {tokens[max(0, len(written) - forced)]: 1.0})
