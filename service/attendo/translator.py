@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from joblib import cpu_count
+from joblib.externals.loky import cpu_count
 
 from attendo import metrics, schema
 from attendo.core.errors import InvalidRequest

@@ -12,7 +12,7 @@ from attendo.engine.scheduler import SHARE, Scheduler
 from attendo.engine.search import SearchOptions
 from attendo.engine.workers import Engine
 from tests.support import bare, sentences
-from tests.support.scripted import ScriptedModel
+from tests.support.scripted import ScriptedModel, ScriptedState
 
 END, POISON = 1, 666
 OPTIONS = SearchOptions(prefix=(0,), end_token=END, max_length=50)
@@ -146,6 +146,19 @@ def test_one_failure_spares_the_rest_of_its_batch():
     rig.step()
     assert answers(good)[2, 3][0].tokens == (2, 3, END)
     assert isinstance(answers(bad)[POISON,], RuntimeError)
+
+
+def test_a_state_may_take_a_large_job_in_groups_while_small_ones_join_at_once(monkeypatch):
+    monkeypatch.setattr(ScriptedState, "group_tokens", 30)
+    rig = Rig()
+    rig.ask(*((token,) * 5 for token in range(2, 40)))
+    rig.step(7)
+    rig.ask((900,))
+    rig.step()
+    first, *same, second, third = rig.model.steps
+    assert (len(first), same) == (6, [first] * 5)
+    assert set(first).isdisjoint(second)
+    assert (900,) in third
 
 
 def out_of_memory(*_, **__):

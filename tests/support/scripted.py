@@ -19,6 +19,8 @@ class ScriptedModel:
 
 
 class ScriptedState:
+    group_tokens = 0
+
     def __init__(self, model, beam_size):
         self.model, self.beam_size, self.sources = model, beam_size, {}
 

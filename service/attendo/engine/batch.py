@@ -13,6 +13,8 @@ class RunningBatch:
         self.tasks: dict[int, QueuedTask] = {}
         """By slot."""
         self.tokens_written = 0
+        self.arriving_tokens = 0
+        """Of the sentences that have a slot, and will be encoded at the next step."""
         self._slots = slots
         self._searches: dict[int, Search] = {}
         self._state = model.new_state(slots=slots, beam_size=beam_size)
@@ -22,15 +24,18 @@ class RunningBatch:
         return self._slots - len(self.tasks)
 
     @property
-    def arriving_tokens(self) -> int:
-        """Of the sentences that have a slot, and will be encoded at the next step."""
-        arrivals = self.tasks.keys() - self._searches.keys()
-        return sum(len(self.tasks[slot].task.source) for slot in arrivals)
+    def group_tokens(self) -> int:
+        return self._state.group_tokens
+
+    @property
+    def begun(self) -> int:
+        return len(self._searches)
 
     def add(self, queued: QueuedTask) -> None:
         # The lowest slot, because a step's cost grows with the highest.
         slot = next(slot for slot in range(self._slots) if slot not in self.tasks)
         self.tasks[slot] = queued
+        self.arriving_tokens += len(queued.task.source)
 
     def remove(self, slot: int) -> QueuedTask:
         self._searches.pop(slot, None)
@@ -41,6 +46,7 @@ class RunningBatch:
         self, slots: Iterable[int], cores: int = 1
     ) -> list[tuple[QueuedTask, list[Hypothesis]]]:
         """Advance the sentences in `slots` by a step. Those that end leave the batch."""
+        self.arriving_tokens = 0
         chosen = {slot: self.tasks[slot].task for slot in slots}
         if new := {slot: task for slot, task in chosen.items() if slot not in self._searches}:
             self._state.admit({slot: task.source for slot, task in new.items()})

@@ -23,23 +23,33 @@ class KeyValueCache:
         self.version = 0
         """Counts how often the buffers have been replaced."""
         shape = slots, network.heads, self.capacity, network.head_size
-        self.buffers = {
-            name: Buffer(zeros(shape, network.cache_type), device)
-            for name in cache_buffers(kind, network.decoder_layers)
-        }
+        names = cache_buffers(kind, network.decoder_layers)
+        self._storage = {name: Storage(network.cache_type) for name in names}
+        self.buffers = {name: Buffer(self._storage[name].shaped(shape), device) for name in names}
 
     def resize(self, capacity: int, entries: Array) -> None:
         """Keeps the first `entries` [slots] of each slot."""
         self.capacity, self.version = capacity, self.version + 1
         for name, buffer in self.buffers.items():
             slots, heads, _, head_size = buffer.shape
-            old, new = buffer.read(), zeros((slots, heads, capacity, head_size), buffer.dtype)
-            for slot in entries.nonzero()[0]:
-                new[slot, :, : entries[slot]] = old[slot, :, : entries[slot]]
+            old = buffer.read()
+            kept = [old[slot, :, :count].copy() for slot, count in enumerate(entries.tolist())]
+            new = self._storage[name].shaped((slots, heads, capacity, head_size))
+            for slot, values in enumerate(kept):
+                new[slot, :, : values.shape[1]] = values
             self.buffers[name] = Buffer(new, self._device)
 
 
-def zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
-    """Straight from the system, so unused entries take no memory, and an old buffer's goes back."""
-    pages = mmap.mmap(-1, math.prod(shape) * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
-    return np.frombuffer(pages, dtype).reshape(shape)
+class Storage:
+    """Memory for a tensor whose shape changes. What is never written takes none."""
+
+    def __init__(self, dtype: DTypeLike) -> None:
+        self._values: Array = np.zeros(0, dtype)
+
+    def shaped(self, shape: tuple[int, ...]) -> Array:
+        """It holds zeros or old values. Old memory is used again, since new pages are slow."""
+        size = math.prod(shape)
+        if size > len(self._values):
+            pages = mmap.mmap(-1, size * self._values.itemsize, access=mmap.ACCESS_COPY)
+            self._values = np.frombuffer(pages, self._values.dtype)
+        return self._values[:size].reshape(shape)

@@ -26,6 +26,10 @@ class Runs(NamedTuple):
 class DecoderState(Protocol):
     """The state of the sentences being decoded, each in a numbered slot."""
 
+    group_tokens: int
+    """Unless this is 0, a large job's sentences begin in groups of so many source tokens, each
+    when the last has ended. A group's lengths are alike, so little of what it reads is padding."""
+
     def admit(self, sources: Mapping[int, Sequence[int]]) -> None:
         """Start a sentence in each of these slots, in place of whatever was there."""
 

@@ -17,6 +17,9 @@ ENCODER_BATCH = 4
 ENCODER_TOKENS = 200
 """In one step. The encoder gains nothing from more, and its memory grows with them."""
 
+STRAGGLERS = 1
+"""A group of sentences does not wait for so few of the last one."""
+
 SMALL_JOB = 4
 SPARE_SLOTS = 2
 """Kept for small jobs, so that they never wait for a large one's sentence to end."""
@@ -36,7 +39,7 @@ class Scheduler:
         self._breadth = breadth
         self._queue = queue
         self._workers = workers
-        self._most_with_large = math.inf
+        self._small = 0
         self._idle_cores = IdleCorePolicy(workers)
         self._batches: dict[tuple[Model, int], RunningBatch] = {}
 
@@ -59,7 +62,7 @@ class Scheduler:
         self._drop_unwanted()
         if self._queue.waiting:
             fair_load = -(-(self._queue.waiting + self._queue.running) // self._workers)
-            self._most_with_large = self._room_for_large() * (1 + 1 / SHARE)
+            self._small = self._count_small()
             self._queue.take(fair_load - self.load, self._place)
         if self.load:
             self.free_memory()
@@ -95,10 +98,16 @@ class Scheduler:
         batch = self._batch_for(queued.task)
         needed, arriving = 1, batch.arriving_tokens
         if _is_large(job):
-            if self.load >= self._most_with_large:  # it would be encoded only to wait
+            if (
+                self._small and self.load >= (SHARE + 1) * self._small
+            ):  # it would be encoded only to wait
+                return False
+            if batch.group_tokens and batch.begun > STRAGGLERS + self._small:
                 return False
             needed = SPARE_SLOTS + (1 if arriving else ENCODER_BATCH)
-        if batch.free < needed or arriving >= ENCODER_TOKENS * self._breadth:
+        if batch.free < needed or arriving >= (
+            batch.group_tokens or ENCODER_TOKENS * self._breadth
+        ):
             return False
         batch.add(queued)
         return True
@@ -114,7 +123,7 @@ class Scheduler:
 
     def _choose(self) -> dict[tuple[Model, int], list[int]]:
         """The slots of each batch that advance. Short steps are what keeps a small job quick."""
-        room = self._room_for_large()
+        room = SHARE * self._count_small() or math.inf
         chosen: dict[tuple[Model, int], list[int]] = {}
         for key, batch in self._batches.items():
             for slot, queued in batch.tasks.items():  # the oldest first
@@ -123,9 +132,9 @@ class Scheduler:
                     chosen.setdefault(key, []).append(slot)
         return chosen
 
-    def _room_for_large(self) -> float:
+    def _count_small(self) -> int:
         held = (queued for batch in self._batches.values() for queued in batch.tasks.values())
-        return SHARE * sum(not _is_large(queued.owner) for queued in held) or math.inf
+        return sum(not _is_large(queued.owner) for queued in held)
 
 
 def _is_large(job: JobState | None) -> bool:

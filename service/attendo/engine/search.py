@@ -98,7 +98,7 @@ class Search:
         self._attention.append(attention[:room])
         self.beams = [beam] if room > len(tokens) else []
         if not self.beams:
-            self._finish(beam, np.concatenate(self._attention, dtype=np.float16))
+            self._finish(beam, _compact(self._attention))
 
     def _score(self, beam: Beam) -> float:
         return beam.log_probability / math.pow(len(beam.tokens) - 1, self.options.length_penalty)
@@ -120,6 +120,12 @@ class Search:
             # With beams dropped, the list of hypotheses may never fill.
             return self._score(best) > self.hypotheses[0].score
         return True
+
+
+def _compact(runs: list[Array]) -> Array:
+    """Hypotheses are cached. Values too small for float16 would be slow to convert."""
+    compact: Array = np.concatenate(runs).clip(min=1e-4).astype(np.float16)
+    return compact
 
 
 def _rejoins(beam: Beam, better: Sequence[Beam]) -> bool:

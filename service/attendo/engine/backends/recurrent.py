@@ -14,6 +14,7 @@ from attendo.engine.sessions import Sessions
 
 class RecurrentState:
     graphs: ClassVar[tuple[Graph, ...]] = "encode", "step", "output"
+    group_tokens = 0
 
     def __init__(self, sessions: Sessions, slots: int, beam_size: int) -> None:
         self._sessions = sessions

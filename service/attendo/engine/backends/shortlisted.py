@@ -14,7 +14,7 @@ from attendo.core.arrays import Array
 from attendo.core.graphs import Graph
 from attendo.core.int8 import NEVER
 from attendo.engine.backends.sources import EncodedSources
-from attendo.engine.cache import zeros
+from attendo.engine.cache import Storage
 from attendo.engine.interface import Runs
 from attendo.engine.search import Beam
 from attendo.engine.sessions import Sessions
@@ -24,15 +24,17 @@ COMMONEST = 100
 
 CANDIDATE_STEP = 64
 
-FEWEST_STEPS, TOKENS_PER_RUN = 4, 64
-"""A longer run spends less in Python, and more on sentences that have ended."""
+FEWEST_STEPS, TOKENS_PER_RUN, LONGEST_RUN = 4, 48, 200
+"""A longer run spends less in Python, but more on sentences that have ended, and others wait."""
 
-SHRINK_FROM = 8
+SHRINK_FROM = 4
 """Sentences. Fewer lose less by reading spare entries than by copying to smaller buffers."""
 
 
 class ShortlistedState:
     graphs: ClassVar[tuple[Graph, ...]] = "encode", "shortlist", "greedy"
+    group_tokens = 300
+    """Each step reads about 15 kB for every source token, which should stay in the CPU's cache."""
 
     def __init__(self, sessions: Sessions, slots: int, beam_size: int) -> None:
         manifest = sessions.bundle.manifest
@@ -58,9 +60,15 @@ class ShortlistedState:
         rows = slice(len(order)) if order[-1] < len(order) else order  # a list makes copies
         written = [beams[self._slots[row]][0].tokens for row in order]
         lengths, cache = self._sources.lengths[rows], self._sources.cache
+        sizes = lengths.tolist()
         visible = np.arange(cache.capacity) < lengths[:, None, None, None]
+        # Few translations have fewer tokens than their source, so none should end before then.
+        sure = min(size - len(each) for size, each in zip(sizes, written, strict=True))
+        steps = max(
+            FEWEST_STEPS, TOKENS_PER_RUN // len(order), min(sure, LONGEST_RUN // len(order))
+        )
         _, _, state, _, tokens, scores, attention = self._sessions.get("greedy").run(
-            steps=np.array(max(FEWEST_STEPS, TOKENS_PER_RUN // len(order))),
+            steps=np.array(steps),
             tokens=np.array([each[-1] for each in written]),
             positions=np.array([len(each) - 1 for each in written]),
             state=self._state[:, rows],
@@ -72,7 +80,6 @@ class ShortlistedState:
         self._state[:, rows] = state
         places = {self._slots[row]: place for place, row in enumerate(order)}
         asked = [places[slot] for slot in beams]
-        sizes = lengths.tolist()
         return Runs(
             tokens.T[asked].tolist(),
             scores.T[asked].tolist(),
@@ -109,15 +116,16 @@ class _Shortlists:
             "scales": np.zeros((slots, 0), np.float32),
             "biases": np.zeros((slots, 0), np.float32),
         }
+        self._storage = {name: Storage(each.dtype) for name, each in self.tensors.items()}
 
     def add(self, first: int, sources: list[Sequence[int]], *, shrink: bool) -> None:
         candidates, sizes = self._candidates(sources)
         rows = slice(first, first + len(sources))
         self.sizes[rows] = sizes
         needed, capacity = int(self.sizes[: rows.stop].max()), self.tensors["biases"].shape[1]
-        if needed > capacity or (shrink and needed < capacity * 2 // 3):
+        if needed > capacity or (shrink and needed < capacity * 7 // 8):
             # An odd multiple: rows a power of two apart would crowd each other in the CPU's cache.
-            self._resize(CANDIDATE_STEP * (needed * 9 // 8 // CANDIDATE_STEP + 1 | 1), first)
+            self._resize(CANDIDATE_STEP * (needed // CANDIDATE_STEP + 1 | 1), first)
 
         weights, scales, biases = self._sessions.get("shortlist").run(candidates=candidates)
         biases[np.arange(biases.shape[1]) >= sizes[:, None]] = NEVER
@@ -142,8 +150,9 @@ class _Shortlists:
 
     def _resize(self, capacity: int, kept: int) -> None:
         for name, old in self.tensors.items():
-            self.tensors[name] = new = zeros((*old.shape[:-1], capacity), old.dtype)
             common = min(capacity, old.shape[-1])
-            new[:kept, ..., :common] = old[:kept, ..., :common]
+            values = old[:kept, ..., :common].copy()
+            self.tensors[name] = new = self._storage[name].shaped((*old.shape[:-1], capacity))
+            new[:kept, ..., :common] = values
             if name == "biases":
                 new[:kept, common:] = NEVER

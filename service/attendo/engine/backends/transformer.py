@@ -25,6 +25,7 @@ GREEDY_FROM = 8
 
 class TransformerState:
     graphs: ClassVar[tuple[Graph, ...]] = "encode", "step", "output"
+    group_tokens = 0
 
     def __init__(self, sessions: Sessions, slots: int, beam_size: int) -> None:
         self._sessions = sessions
