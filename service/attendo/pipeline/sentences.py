@@ -87,8 +87,7 @@ class SentenceTranslator:
         stray = None if best.faults else find_stray(prompt, best)
         if stray is not None and (other := (yield from self._second_opinion(segment, stray))):
             noticed, best = noticed | {Fault.INVENTED}, other
-        searched = self._beam_size >= RETRY_BEAM and not self._prunes
-        for wording in _rewordings(segment, best.faults, searched=searched) if best.faults else ():
+        for wording in self._second_tries(segment, best.faults) if best.faults else ():
             reworded = Prompt(segment, self.direction, wording)
             least = RETRY_BEAM if wording == DEFAULT_WORDING else 1
             hypotheses = yield self._task(reworded, max(self._beam_size, least))
@@ -110,6 +109,13 @@ class SentenceTranslator:
         translated = any(piece.best.text != piece.segment.text for piece in pieces)
         better = translated and severity(_faults(pieces)) < _severity(best)
         return noticed, pieces if better else whole
+
+    def _second_tries(self, segment: Segment, faults: frozenset[Fault]) -> list[Wording]:
+        """The same words get a fuller search: first, unless that costs far more than rewording."""
+        rewordings = list(_rewordings(segment, faults))
+        if self._beam_size < RETRY_BEAM:
+            return [*rewordings, DEFAULT_WORDING]
+        return [DEFAULT_WORDING, *rewordings] if self._prunes else rewordings
 
     def _second_opinion(self, segment: Segment, doubted: int) -> Routine[Candidate | None]:
         """A sound translation without the doubted token, if another setting gives one."""
@@ -172,10 +178,8 @@ def divide(segment: Segment, direction: ModelDirection) -> Iterator[Prompt]:
         yield from divide(half, direction)
 
 
-def _rewordings(segment: Segment, faults: frozenset[Fault], *, searched: bool) -> Iterator[Wording]:
+def _rewordings(segment: Segment, faults: frozenset[Fault]) -> Iterator[Wording]:
     """Those that change the sentence least come first."""
-    if not searched:
-        yield DEFAULT_WORDING
     last = Wording()
     if segment.terms:
         yield Wording(terms="target")

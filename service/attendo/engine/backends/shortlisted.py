@@ -49,7 +49,7 @@ class ShortlistedState:
     def admit(self, sources: Mapping[int, Sequence[int]]) -> None:
         first = len(self._slots)
         self._slots += sources
-        shrink = len(self._slots) >= SHRINK_FROM
+        shrink = not first or len(self._slots) >= SHRINK_FROM  # with no rows, it copies nothing
         self._sources.encode(dict(enumerate(sources.values(), first)), shrink=shrink)
         self._shortlists.add(first, list(sources.values()), shrink=shrink)
         self._state[:, first : len(self._slots)] = 0
