@@ -85,7 +85,7 @@ class Session:
         options.add_session_config_entry("session.force_spinning_stop", "1")
         # A pattern is kept for each combination of input shapes, and ours change at every step.
         options.enable_mem_pattern = False
-        if graph in ("read", "states"):  # an arena would keep a long text's large tensors
+        if graph == "read":  # its tensors are large and rare, and an arena would keep their memory
             options.enable_cpu_mem_arena = False
         elif not device.is_gpu:  # with shared allocators, WebGPU gives wrong results
             options.add_session_config_entry("session.use_env_allocators", "1")
