@@ -16,6 +16,7 @@ from attendo.api.bodies import count_json_values, parse_form
 from attendo.core.errors import Overloaded
 from tests.support.serving import PAIR, accepted, eventually, metric, serving, slow_text
 
+pytestmark = pytest.mark.slow  # they wait for real clocks
 SHORT = PAIR | {"text": "The cat"}
 JSON = {"Content-Type": "application/json"}
 MEGABYTE = 2**20

@@ -14,6 +14,7 @@ import pytest
 from tests.support.copying import say
 from tests.support.serving import new_key, require, slow_text
 
+pytestmark = pytest.mark.slow  # they wait for real clocks
 PAIR = {"source_lang": "EN", "target_lang": "DE"}
 NODE = Path(__file__).with_name("node")
 
@@ -130,7 +131,6 @@ def test_errors(team, client):
         assert raised.value.http_status_code == status
 
 
-@pytest.mark.slow
 def test_the_node_client_runs_a_whole_workflow(team):
     require(shutil.which("node") and (NODE / "node_modules").exists(), "deepl-node")
     command = ["node", NODE / "workflow.js", team.url, new_key(team, quota=60)]

@@ -16,6 +16,7 @@ from tests.support.copying import say
 from tests.support.process import BIN, Server
 from tests.support.serving import COMMAND, PAIR, accepted, eventually, metric, serving, slow_text
 
+pytestmark = pytest.mark.slow  # they wait for real clocks
 SMALL = PAIR | {"text": "The secret is late."}
 
 
@@ -46,7 +47,6 @@ def test_a_server_that_is_loading_says_so():
         Service(ServerSettings(database="none")).translator  # noqa: B018
 
 
-@pytest.mark.slow
 def test_a_day_in_the_life(copying_bundle, tmp_path):
     """It starts with no store, is given a key, and finishes its work when it is stopped."""
     surroundings = {"XDG_DATA_HOME": str(tmp_path)}
@@ -91,7 +91,6 @@ def test_a_day_in_the_life(copying_bundle, tmp_path):
     assert keys("list").split()[-2:] == [str(used), "5000"]
 
 
-@pytest.mark.slow
 def test_a_job_survives_a_kill_and_a_clean_stop(copying_bundle, tmp_path):
     database, text = f"sqlite:///{tmp_path}/store.db", slow_text(30)
     with Server("--model", copying_bundle, "--database", database, command=COMMAND) as killed:

@@ -5,6 +5,7 @@ import pytest
 from tests.support.copying import say
 from tests.support.serving import PAIR, STUBBORN, eventually, metric, serving, slow_text
 
+pytestmark = pytest.mark.slow  # they wait for real clocks
 TMX = """<tmx version="1.4"><header srclang="en"/><body><tu>
 <tuv xml:lang="en-US"><seg>Sign out</seg></tuv><tuv xml:lang="de"><seg>Zeichen &amp; aus</seg></tuv>
 </tu></body></tmx>"""
