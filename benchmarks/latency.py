@@ -13,7 +13,7 @@ CROWDS = 1, 4, 16, 32, 64
 
 def main():
     parser = data.parser(__doc__)
-    parser.add_argument("--output", default="docs/images/latency.svg")
+    parser.add_argument("--output", default="latency.svg")
     given = parser.parse_args()
     texts = data.load(given.data, data.NEWS[0], 320).sources
     peer = peer_server(convert(given.model, Settings().cache_dir), batch_size=8)

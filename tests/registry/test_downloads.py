@@ -15,7 +15,7 @@ import pytest
 
 from attendo import Translator
 from attendo.core.bundle import MANIFEST
-from attendo.core.errors import Cancelled, InvalidRequest, ModelError
+from attendo.core.errors import Cancelled, InvalidRequest, ModelError, Unavailable
 from attendo.registry import catalogue, exporting, inventory, mirror, sources
 from attendo.schema import TranslateRequest
 from attendo_export.templates import SHAPES
@@ -168,6 +168,15 @@ def test_an_absent_store_offers_what_is_installed_until_it_is_back(
             models_for(later, "en", "zh")
         web.faults.clear()
         assert any(time.sleep(0.02) or len(later.languages().pairs) == 7 for _ in range(200))
+
+
+def test_listing_never_starts_a_fetch_once_the_server_is_up(web, tmp_path, monkeypatch):
+    monkeypatch.setattr(catalogue, "FRESH_SECONDS", 0)
+    with Translator(mirror=web.url, cache_dir=tmp_path) as translator:
+        translator.warm_up()
+        web.faults["/db/models.json"] = FAULTS["HTTP 404"]
+        with pytest.raises(Unavailable, match=r"No model is installed.*cannot be reached"):
+            any(time.sleep(0.02) or not translator.languages() for _ in range(200))
 
 
 def test_what_an_older_exporter_made_is_renewed_or_else_still_served(translator, web, tmp_path):

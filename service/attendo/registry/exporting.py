@@ -3,11 +3,13 @@
 import os
 import subprocess
 import sys
+from functools import cache
 from importlib.util import find_spec
 
 from attendo.core.errors import ModelError, ModelNotFound, missing_extra
 
 
+@cache
 def can_export() -> bool:
     return bool(find_spec("torch") and find_spec("onnxscript"))
 

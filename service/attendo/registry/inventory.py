@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 
 from attendo.core.bundle import Bundle
-from attendo.core.errors import ModelError
+from attendo.core.errors import ModelError, Unavailable
 from attendo.core.languages import parse_pair
 from attendo.engine.devices import Device
 from attendo.registry.catalogue import Pair
@@ -26,6 +26,7 @@ class Inventory:
         self.by_pair: dict[Pair, ServedModel] = {}
         self.named = bool(settings.model or settings.pair)
         self.may_grow = not (self.named or settings.offline)
+        self._has_offered = False
         self._device = device
         self._sources = ModelSources(settings, on_gpu=device.is_gpu)
         self._fetches: dict[Pair, Future[None]] = {}
@@ -43,11 +44,17 @@ class Inventory:
             )
 
     def offered(self) -> dict[Pair, str]:
-        """Each pair's model, installed or not. With nothing else to offer, this installs some."""
+        """Each pair's model, installed or not.
+
+        With nothing to offer at the start, this installs some. Never later: a list needs no key.
+        """
         offers = self._sources.offered() if self.may_grow else {}
         if not (offers or self.models):
+            if self._has_offered:
+                raise Unavailable(f"No model is installed, and {self.hindrance}.")
             for pair in T5_PAIRS:
                 self.obtain(pair, lambda: None)
+        self._has_offered = True
         return offers | {pair: model.name for pair, model in self.by_pair.items()}
 
     def may_obtain(self, pair: Pair) -> bool:
@@ -81,7 +88,10 @@ class Inventory:
             failure = error
         with self._changing:
             fetch = self._fetches.pop(pair)
-        fetch.set_exception(failure) if failure else fetch.set_result(None)
+        if failure:
+            fetch.set_exception(failure)
+        else:
+            fetch.set_result(None)
 
     def _for_pairs(self, tags: Iterable[str]) -> Iterator[Bundle]:
         """What is installed keeps its pair, and needs no network."""

@@ -15,6 +15,8 @@ from attendo.text.spelling import Speller
 
 
 class ServedModel:
+    """Its tokenizers and graphs are loaded as they are needed, and can be unloaded again."""
+
     def __init__(self, bundle: Bundle, device: Device) -> None:
         manifest = bundle.manifest
         if device.is_gpu and (manifest.precision == "int8" or manifest.network.fused):
