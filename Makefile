@@ -25,15 +25,15 @@ lint: .venv/developing
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || $(call unfit,is too old)
-	$(PYTHON) -m venv .venv || $(call unfit,cannot make a virtual environment)
-	$(PIP) --only-binary :all: onnxruntime || $(call unfit,has no onnxruntime that pip can fetch)
+	@$(PYTHON) -m venv .venv || $(call unfit,cannot make a virtual environment)
+	@$(PIP) --only-binary :all: onnxruntime || $(call unfit,has no onnxruntime that pip can fetch)
 
 # Each of these files marks a set of extras as installed, at the versions of the lock file.
 # PyPI's torch for Linux brings 3 GB of CUDA, so a local wheel and its CPU build are tried first.
 .venv/serving: EXTRAS := train,plot
 .venv/developing: EXTRAS := train,plot,postgres,dev
 .venv/serving .venv/developing: pyproject.toml requirements.lock | .venv/pyvenv.cfg
-	-$(PIP) --no-deps --no-index torch 2>/dev/null || $(PIP) --no-deps --retries 1 $(TORCH_FROM) torch
+	-@$(PIP) --no-deps --no-index torch 2>/dev/null || $(PIP) --no-deps --retries 1 $(TORCH_FROM) torch
 	$(PIP) --editable '.[$(EXTRAS)]'
 	touch $@
 
