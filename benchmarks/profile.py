@@ -13,6 +13,7 @@ from unittest.mock import patch
 
 from attendo import Translator
 from attendo.engine.devices import Device
+from attendo.engine.runtime import Session
 from benchmarks import data
 from benchmarks.speed import SEARCHES, row, timed
 
@@ -29,17 +30,23 @@ def translate(model, requests, target, beam_size):
 
 def profile(work):
     """Seconds and int8 multiplications, each by graph and operator."""
-    sessions, open_session = [], Device.open
+    sessions, open_session, load = [], Device.open, Session.__init__
     seconds, multiplications = Counter(), Counter()
     with tempfile.TemporaryDirectory() as folder:
 
+        def load_named(session, files, graph, *rest):
+            load(session, files, graph, *rest)
+            sessions.append((graph, session.native))
+
         def open_profiled(device, graph, options):
             options.enable_profiling = True
-            options.profile_file_prefix = str(Path(folder, Path(graph).stem))
-            sessions.append((Path(graph).stem, open_session(device, graph, options)))
-            return sessions[-1][1]
+            options.profile_file_prefix = str(Path(folder, str(len(sessions))))
+            return open_session(device, graph, options)
 
-        with patch.object(Device, "open", open_profiled):
+        with (
+            patch.object(Device, "open", open_profiled),
+            patch.object(Session, "__init__", load_named),
+        ):
             work()
         for graph, session in sessions:
             for event in json.loads(Path(session.end_profiling()).read_text()):
