@@ -5,9 +5,10 @@ import pytest
 
 from attendo import Translator
 from attendo.core.errors import Unavailable
+from attendo.engine.batch import RunningBatch
 from attendo.engine.idle_cores import TRIAL_SECONDS, IdleCorePolicy
 from attendo.engine.interface import Task
-from attendo.engine.queue import JobState, TaskQueue
+from attendo.engine.queue import JobState, QueuedTask, TaskQueue
 from attendo.engine.scheduler import SHARE, Scheduler
 from attendo.engine.search import SearchOptions
 from attendo.engine.workers import Engine
@@ -159,6 +160,16 @@ def test_a_state_may_take_a_large_job_in_groups_while_small_ones_join_at_once(mo
     assert (len(first), same) == (6, [first] * 5)
     assert set(first).isdisjoint(second)
     assert (900,) in third
+
+
+def test_a_sentence_that_leaves_before_it_is_encoded_gives_its_room_back():
+    batch = RunningBatch(model := ScriptedModel(copy), beam_size=1, slots=2)
+    for source in (2, 3), (4, 5, 6):
+        batch.add(QueuedTask(Task(model, source, OPTIONS)))
+    batch.step([0])
+    assert batch.arriving_tokens == 3
+    batch.remove(1)
+    assert batch.arriving_tokens == 0
 
 
 def out_of_memory(*_, **__):

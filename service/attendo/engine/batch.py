@@ -14,7 +14,7 @@ class RunningBatch:
         """By slot."""
         self.tokens_written = 0
         self.arriving_tokens = 0
-        """Of the sentences that have a slot, and will be encoded at the next step."""
+        """Of the sentences that have a slot, and are still to be encoded."""
         self._slots = slots
         self._searches: dict[int, Search] = {}
         self._state = model.new_state(slots=slots, beam_size=beam_size)
@@ -38,7 +38,8 @@ class RunningBatch:
         self.arriving_tokens += len(queued.task.source)
 
     def remove(self, slot: int) -> QueuedTask:
-        self._searches.pop(slot, None)
+        if self._searches.pop(slot, None) is None:
+            self.arriving_tokens -= len(self.tasks[slot].task.source)
         self._state.release(slot)
         return self.tasks.pop(slot)
 
@@ -46,10 +47,10 @@ class RunningBatch:
         self, slots: Iterable[int], cores: int = 1
     ) -> list[tuple[QueuedTask, list[Hypothesis]]]:
         """Advance the sentences in `slots` by a step. Those that end leave the batch."""
-        self.arriving_tokens = 0
         chosen = {slot: self.tasks[slot].task for slot in slots}
         if new := {slot: task for slot, task in chosen.items() if slot not in self._searches}:
             self._state.admit({slot: task.source for slot, task in new.items()})
+            self.arriving_tokens -= sum(len(task.source) for task in new.values())
             self._searches.update((slot, Search(task.options)) for slot, task in new.items())
 
         searches = {slot: self._searches[slot] for slot in chosen}

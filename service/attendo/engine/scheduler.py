@@ -96,21 +96,19 @@ class Scheduler:
 
     def _place(self, queued: QueuedTask, job: JobState) -> bool:
         batch = self._batch_for(queued.task)
-        needed, arriving = 1, batch.arriving_tokens
-        if _is_large(job):
-            if (
-                self._small and self.load >= (SHARE + 1) * self._small
-            ):  # it would be encoded only to wait
-                return False
-            if batch.group_tokens and batch.begun > STRAGGLERS + self._small:
-                return False
-            needed = SPARE_SLOTS + (1 if arriving else ENCODER_BATCH)
-        if batch.free < needed or arriving >= (
-            batch.group_tokens or ENCODER_TOKENS * self._breadth
-        ):
+        most_tokens = batch.group_tokens or ENCODER_TOKENS * self._breadth
+        has_room = self._has_room_for_large(batch) if _is_large(job) else batch.free > 0
+        if not has_room or batch.arriving_tokens >= most_tokens:
             return False
         batch.add(queued)
         return True
+
+    def _has_room_for_large(self, batch: RunningBatch) -> bool:
+        if self._small and self.load >= (SHARE + 1) * self._small:
+            return False  # it would be encoded only to wait
+        if batch.group_tokens and batch.begun > STRAGGLERS + self._small:
+            return False
+        return batch.free >= SPARE_SLOTS + (1 if batch.arriving_tokens else ENCODER_BATCH)
 
     def _batch_for(self, task: Task) -> RunningBatch:
         beam_size = task.options.beam_size
