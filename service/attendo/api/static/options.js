@@ -70,8 +70,10 @@ export class Options extends EventTarget {
   }
 
   /** A failure that passes changes nothing, so that a chosen glossary is never dropped unseen. */
-  listGlossaries(chosen = $("glossary").value || saved.get("glossary", "")) {
+  listGlossaries() {
     const show = (glossaries) => {
+      const chosen = this.added || $("glossary").value || saved.get("glossary", "");
+      this.added = "";
       $("glossary-field").hidden = !glossaries;
       const choices = (glossaries ?? []).map(({ id, name, entries }) => [
         id,
@@ -92,9 +94,12 @@ export class Options extends EventTarget {
     notify($("options-notice"), { text: `Adding ${file.name}…` });
     try {
       const body = form({ file, name: file.name.replace(/(?<=.)\.\w+$/, "") });
-      await this.listGlossaries((await this.client.json("v1/glossaries", { body })).id);
+      // Whichever listing ends next chooses it, since another may overtake this one.
+      this.added = (await this.client.json("v1/glossaries", { body })).id;
+      saved.set("glossary", this.added);
+      await this.listGlossaries();
       notify($("options-notice"), null);
-      this.keep("glossary");
+      this.dispatchEvent(new Event("change"));
     } catch (error) {
       const why = error.passes ? "The server is not ready." : explain(error);
       notify($("options-notice"), { text: `${file.name} was not added. ${why}`, failed: true });
