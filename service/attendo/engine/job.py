@@ -17,6 +17,9 @@ Routine = Generator[Task, list[Hypothesis], T]
 """Work on one sentence. It yields each task that it needs decoded, and is sent the hypotheses.
 So it can ask for a second try without holding up the sentences behind it."""
 
+POLL_SECONDS = 0.1
+"""How soon a job that waits outside the engine, as for a model, notices that it is cancelled."""
+
 SLICE = 32
 """A long job's sentences are prepared and queued this many at a time."""
 

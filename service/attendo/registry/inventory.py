@@ -8,14 +8,12 @@ from attendo.core.bundle import Bundle
 from attendo.core.errors import ModelError, Unavailable
 from attendo.core.languages import parse_pair
 from attendo.engine.devices import Device
+from attendo.engine.job import POLL_SECONDS
 from attendo.registry.catalogue import Pair
 from attendo.registry.exporting import can_export
 from attendo.registry.served import ServedModel
 from attendo.registry.sources import T5_PAIRS, ModelSources, find_steps, merit
 from attendo.settings import Settings
-
-POLL_SECONDS = 0.1
-"""How soon a request that waits for a model notices that it has been cancelled."""
 
 
 class Inventory:

@@ -1,23 +1,19 @@
 """Keeps the models that are in memory within a budget."""
 
-import math
 import threading
 from collections import Counter, deque
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from attendo.engine.job import Job
+from attendo.engine.job import POLL_SECONDS, Job
 from attendo.registry.served import ServedModel
-
-POLL_SECONDS = 0.1
-"""How soon a request that waits for room notices that it has been cancelled."""
 
 
 class Residency:
     """A model in use is never unloaded. A request that finds no room waits its turn for it."""
 
-    def __init__(self, megabytes: int | None) -> None:
-        self._budget = megabytes * 1e6 if megabytes else math.inf
+    def __init__(self, megabytes: int) -> None:
+        self._budget = megabytes * 1e6
         self._resident: dict[ServedModel, None] = {}  # least recently used first
         self._users: Counter[ServedModel] = Counter()
         self._line: deque[Job] = deque()
